@@ -116,7 +116,7 @@ def main(count):
             for job, requests in jobs(count, seed).items():
                 asks = in_cpython, partial(in_browser, page)
                 both = [sum(ask(*request) for request in requests) for ask in asks]
-                times[job] = list(map(min, both, times.get(job, both)))
+                times[job] = list(map(min, both, times.get(job, both), strict=True))
     print(f"{f'{count:,} rows':32}{'CPython':>9}{'Chromium':>9}{'ratio':>7}")
     for job, (native, browser) in times.items():
         print(f"{job:32}{native:9.3f}{browser:9.3f}{browser / native:7.1f}")

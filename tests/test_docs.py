@@ -57,7 +57,7 @@ def check_table(table, result):
         places = [result[0].index(name) for name in header]
         result = [[row[place] for place in places] for row in result[1:]]
     for shown, values in zip(body, result, strict=False):
-        assert all(map(agrees, shown, values)), f"{shown} against {values}"
+        assert all(map(agrees, shown, values, strict=False)), f"{shown} against {values}"
 
 
 @pages_with(r"[`\n]=(LM_|XLINEST)")

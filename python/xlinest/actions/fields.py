@@ -82,7 +82,7 @@ class Preview:
     rows: list[list[str]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, summary: str, table: Table) -> "Preview":
+    def of(cls, summary: str, table: Table) -> Preview:
         """Show the start of a table, with its numbers rounded."""
         table = replace(table, rows=table.rows[:_PREVIEW_ROWS]).with_dates_as_text()
         columns = table.columns[:_PREVIEW_COLUMNS]

@@ -10,7 +10,7 @@ name no sheet and hold no inline array, so `reports.formulas.with_semicolons` gi
 """
 
 import enum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Verb(enum.StrEnum):
@@ -67,4 +67,4 @@ class PlanStep(NamedTuple):
     third: str = ""
 
 
-Plan: TypeAlias = list[PlanStep]
+type Plan = list[PlanStep]

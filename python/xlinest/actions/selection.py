@@ -49,5 +49,5 @@ class Selection:
     draft: str = ""
     """After a `reread` step, its third text. It holds what the user had entered in the dialog."""
 
-    reports: tuple["Selection", ...] = ()
+    reports: tuple[Selection, ...] = ()
     """If the action wants them: what a click would gather on each sheet that has its own `lm_data`."""

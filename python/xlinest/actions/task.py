@@ -1,7 +1,7 @@
 """What every button implements."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from xlinest.actions.fields import FieldGroup, Preview
 from xlinest.actions.new_sheet import add_sheet
@@ -9,7 +9,7 @@ from xlinest.actions.plan import Plan
 from xlinest.actions.workspace import Workspace
 from xlinest.reports.sheet import Sheet
 
-Entries: TypeAlias = Mapping[str, Any]
+type Entries = Mapping[str, Any]
 """What the user has entered in a dialog so far: texts, numbers, booleans and lists of them, by name."""
 
 

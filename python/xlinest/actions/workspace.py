@@ -107,7 +107,7 @@ class Workspace:
     def sheet_name(self, wanted: str) -> str:
         return free_name(wanted, self.selection.sheet_names)
 
-    def narrowed(self, area: Area) -> "Workspace | None":
+    def narrowed(self, area: Area) -> Workspace | None:
         """Give the workspace of this range, or None if the host has not read all of its cells."""
         whole = Area.of(self.selection.data or self.data)
         if min(area.top - whole.top, area.left - whole.left) < 0:

@@ -22,11 +22,11 @@ class Area(NamedTuple):
     width: int = 1
 
     @classmethod
-    def of(cls, block: Block) -> "Area":
+    def of(cls, block: Block) -> Area:
         return cls(block.top, block.left, block.height, block.width)
 
     @classmethod
-    def parse(cls, address: str) -> "Area | None":
+    def parse(cls, address: str) -> Area | None:
         """Read `B2`, `$A$1:$D$25`, `A:D` or `3:20`. Anything else gives `None`."""
         matches = [_CORNER.fullmatch(part.strip()) for part in address.upper().replace("$", "").split(":")]
         columns = sorted(column_number(match[1]) for match in matches if match and match[1])
@@ -61,7 +61,7 @@ class Area(NamedTuple):
         last = f"{before_column}{column_letters(self.right)}{before_row}{self.bottom}"
         return first if first == last else f"{first}:{last}"
 
-    def column(self, offset: int) -> "Area":
+    def column(self, offset: int) -> Area:
         return Area(self.top, self.left + offset, self.height)
 
 

@@ -56,7 +56,7 @@ class Table:
         position = self.header.index(name)
         return [row[position] for row in self.rows]
 
-    def with_dates_as_text(self) -> "Table":
+    def with_dates_as_text(self) -> Table:
         """Give the table for a reader who has no sheet to format its dates."""
         is_date = [column.role is Role.DATE for column in self.columns]
         if not any(is_date):

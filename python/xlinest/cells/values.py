@@ -2,7 +2,7 @@
 
 import datetime
 import enum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class CellError(enum.Enum):
@@ -39,10 +39,10 @@ class Unreadable(NamedTuple):
     """It goes on from "B2 and B5 cannot be read: " with the cause and the cure."""
 
 
-Value: TypeAlias = float | str | bool | CellError
+type Value = float | str | bool | CellError
 """What a result holds."""
 
-Cell: TypeAlias = Value | datetime.date | Unreadable | None
+type Cell = Value | datetime.date | Unreadable | None
 """What an input holds. A blank is `None`; a date stands for its serial number."""
 
 MONTHS: tuple[str, ...] = ("January", "February", "March", "April", "May", "June", "July")

@@ -150,7 +150,7 @@ class DataColumn:
         self._states = np.where(where, state, _NUMBER if self._states is None else self._states)
         self._numbers = np.where(where, value, self.numbers)
 
-    def read_alike(self, source: Source) -> "DataColumn":
+    def read_alike(self, source: Source) -> DataColumn:
         """Read other cells as these were read."""
         return DataColumn(source, self._markers, self.is_text, self.is_date, self.case)
 

@@ -87,7 +87,7 @@ class Dataset:
             self._columns[place] = DataColumn(self.sources[place], self._missing, case=self._case)
         return self._columns[place]
 
-    def with_column(self, column: DataColumn) -> "Dataset":
+    def with_column(self, column: DataColumn) -> Dataset:
         """Make a copy with one more column, which hides any other of its name and is no part of the table."""
         extended, place = copy.copy(self), len(self.sources)
         extended.sources, extended.names = [*self.sources, column.source], [*self.names, column.name]

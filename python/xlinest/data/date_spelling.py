@@ -152,5 +152,5 @@ def _moment(match: re.Match[str], day: str, month: str) -> datetime | None:
     try:
         date = datetime(year, _MONTHS.get(match[month]) or int(match[month]), int(match[day]))
         return date + time_of_day(match) if match["hour"] else date
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None

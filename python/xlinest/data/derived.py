@@ -4,7 +4,7 @@ They join the dataset under headers such as `lag(x, 1)`, and from then on are co
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from xlinest.data.split import Ints, Other, Split, split_cells, split_numbers
 from xlinest.data.text_match import matches
 from xlinest.language.syntax import Lag, Name, TextMatch
 
-Lookup: TypeAlias = tuple[DataColumn, Ints]
+type Lookup = tuple[DataColumn, Ints]
 """A column, and for each new row the row of it to take, or -1."""
 
 

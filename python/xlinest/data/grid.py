@@ -5,12 +5,10 @@ import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from xlinest.cells import ArgumentError, Block
 from xlinest.data.split import Ints, Split, has_booleans, lookalikes, split_cells
-
-_Result = TypeVar("_Result")
 
 _CACHED_RESULTS = 32
 _CACHED_RESULT_ROWS = 2_000_000
@@ -81,13 +79,13 @@ class Grid:
                 step //= 2
         return -(-end // self.width) if end else 0
 
-    def cached(self, key: Hashable, make: Callable[[], _Result]) -> _Result:
+    def cached[Result](self, key: Hashable, make: Callable[[], Result]) -> Result:
         """Give what `make` gives, kept for as long as these cells are."""
         capacity = min(_CACHED_RESULTS, max(1, _CACHED_RESULT_ROWS // max(1, self.height, self.width)))
         with CACHE_LOCK:
             if key in self._results:
                 self._results[key] = self._results.pop(key)  # the latest used comes last
-                return cast(_Result, self._results[key])
+                return cast(Result, self._results[key])
             while len(self._results) >= capacity:
                 del self._results[next(iter(self._results))]
         result = make()
@@ -99,14 +97,14 @@ class Grid:
         """They refer back to the grid, and the garbage collector does not hurry for a few large arrays."""
         self._results.clear()
 
-    def matches(self, other: "Grid") -> bool:
+    def matches(self, other: Grid) -> bool:
         """Tell whether the cells are equal, and TRUE is not 1 nor FALSE 0 in anything that was read from
         them.
         """
         try:
             if self.cells != other.cells:
                 return False
-        except (TypeError, ValueError):  # a cell that is no cell, and cannot even be compared
+        except TypeError, ValueError:  # a cell that is no cell, and cannot even be compared
             return False
         for places, split in self._splits.copy().items():
             if any(isinstance(cell, bool) for cell in split.others):
@@ -123,9 +121,9 @@ class Grid:
 def _all_blank(cells: list[Any]) -> bool:
     try:
         return is_blank(cells[0]) and (cells.count(None) == len(cells) or all(map(is_blank, set(cells))))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
 
 
 def have_same_types(ours: Sequence[Any], theirs: Sequence[Any]) -> bool:
-    return all(map(operator.is_, map(type, ours), map(type, theirs)))
+    return all(map(operator.is_, map(type, ours), map(type, theirs), strict=False))

@@ -50,7 +50,9 @@ class _CachedGrid:
         return True
 
     def holds(self, rows: Sequence[Sequence[Any]]) -> bool:
-        return self.rows is not None and (rows is self.rows or all(map(operator.is_, rows, self.rows)))
+        return self.rows is not None and (
+            rows is self.rows or all(map(operator.is_, rows, self.rows, strict=False))
+        )
 
 
 _recent: list[_CachedGrid] = []

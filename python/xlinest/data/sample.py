@@ -171,7 +171,7 @@ class Sample:
         """The used rows in time order."""
         return Timeline(self.clock, self.positions)
 
-    def among(self, chosen: Bools | Ints) -> "Sample":
+    def among(self, chosen: Bools | Ints) -> Sample:
         """Give the sample of some of the used rows, in the order given. Its lags still reach the others."""
         sample = copy.copy(self)
         vars(sample).pop("timeline", None)

@@ -8,7 +8,7 @@ import numbers
 import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from xlinest.cells import CellError
 from xlinest.cells.values import Unreadable, serial
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.intp]
-Bools: TypeAlias = NDArray[np.bool_]
-Other: TypeAlias = str | bool | CellError | Unreadable | None
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.intp]
+type Bools = NDArray[np.bool_]
+type Other = str | bool | CellError | Unreadable | None
 
 _PLAIN_OTHERS = frozenset({str, type(None), CellError, Unreadable})
 _BOOLEANS = frozenset({bool, np.bool_})
@@ -143,7 +143,7 @@ def _split_mixed(cells: Sequence[Any], date1904: bool) -> Split:
 def _float(number: Any) -> float:
     try:
         return float(number)
-    except (OverflowError, ValueError, TypeError):
+    except OverflowError, ValueError, TypeError:
         return math.inf
 
 

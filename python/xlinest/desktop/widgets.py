@@ -44,7 +44,7 @@ class Choice(ttk.Combobox):
             self.configure(values=self.entries)
         self.set(current)
 
-    def _jump(self, event: "tk.Event[ttk.Combobox]") -> None:
+    def _jump(self, event: tk.Event[ttk.Combobox]) -> None:
         place = _next_starting(self.entries, self.current(), event.char)
         if place is not None and self.instate(["!disabled"]):
             self.current(place)
@@ -125,11 +125,11 @@ class TickList:
         if self._names and self._focused != self._current:
             self._report(self._focused, False)
 
-    def _jump(self, event: "tk.Event[ttk.Treeview]") -> None:
+    def _jump(self, event: tk.Event[ttk.Treeview]) -> None:
         if (position := _next_starting(self._names, self._focused, event.char)) is not None:
             self._report(position, False)
 
-    def _click(self, event: "tk.Event[ttk.Treeview]") -> None:
+    def _click(self, event: tk.Event[ttk.Treeview]) -> None:
         item = self.view.identify_row(event.y)
         if item and self.view.identify_region(event.x, event.y) == "tree":
             self._report(int(item), True)

@@ -175,14 +175,14 @@ class Window:
         else:
             self.root.after_idle(self._open, described)
 
-    def _on_access_key(self, event: "tk.Event[tk.Misc]") -> str | None:
+    def _on_access_key(self, event: tk.Event[tk.Misc]) -> str | None:
         for name, field in self._shown.items():
             if field.enabled and field.key.lower() == event.keysym.lower():
                 self._controls[name].reach()
                 return "break"
         return None
 
-    def _on_return(self, event: "tk.Event[tk.Misc]") -> None:
+    def _on_return(self, event: tk.Event[tk.Misc]) -> None:
         if isinstance(event.widget, ttk.Button):
             event.widget.invoke()
         elif not isinstance(event.widget, tk.Text):

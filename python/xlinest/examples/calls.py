@@ -33,7 +33,7 @@ class Typed:
     rows: Sequence[Sequence[Cell]]
 
     @classmethod
-    def of(cls, **columns: Sequence[Cell]) -> "Typed":
+    def of(cls, **columns: Sequence[Cell]) -> Typed:
         """Make the range from its columns, each under its header."""
         rows = zip(*columns.values(), strict=True)
         return cls([list(columns), *([float(c) if type(c) is int else c for c in row] for row in rows)])

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -19,8 +19,6 @@ from xlinest.tables.summary import value_table
 
 quietly = np.errstate(all="ignore")
 """What is undefined comes out as an error value, so numpy need not warn of it."""
-
-_Method = TypeVar("_Method", bound=Callable[..., Table | Sections])
 
 
 class Fit:
@@ -66,16 +64,18 @@ def compare(data: Columns | Dataset, models: Any, options: Options) -> Table:
     return compare_table(max(fitted, key=lambda model: len(model.formula.random)), fitted, texts)
 
 
-def fit_method(method: _Method) -> _Method:
+def fit_method[Method: Callable[..., Table | Sections]](method: Method) -> Method:
     """Make `lm_means(fit, ...)` the method `means` of `Fit`."""
     setattr(Fit, method.__name__.removeprefix("lm_"), quietly(method))
     return method
 
 
-def model_function(**argument_help: str) -> Callable[[_Method], _Method]:
+def model_function[Method: Callable[..., Table | Sections]](
+    **argument_help: str,
+) -> Callable[[Method], Method]:
     """Make `lm_means(fit, factors)` both `Fit.means` and LM_MEANS(data, model, factors, [options])."""
 
-    def register(method: _Method) -> _Method:
+    def register(method: Method) -> Method:
         @functools.wraps(method)
         def run(data: Columns, model: str, options: Options = DEFAULTS, **own: Any) -> Table | Sections:
             return method(Fit(data, model, options), **own)

@@ -1,7 +1,7 @@
 """From data and model text to fitted models. The formulas of a sheet that ask for the same one share it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from xlinest.cells import ArgumentError, Block, ModelError
 from xlinest.cells.wording import nearest
@@ -21,7 +21,7 @@ from xlinest.language.options import Options
 from xlinest.models.fit import fit_model
 from xlinest.models.model import Model
 
-Columns: TypeAlias = Block | Sequence[Sequence[Any]] | Mapping[Any, Any]
+type Columns = Block | Sequence[Sequence[Any]] | Mapping[Any, Any]
 """A range with its header row, or named columns. A DataFrame serves as the latter."""
 
 

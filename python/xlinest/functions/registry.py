@@ -4,7 +4,7 @@ import enum
 import inspect
 import logging
 from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args
+from typing import Annotated, Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -89,13 +89,14 @@ _SHARED_HELP = {
     "model": 'The model as text, such as "price ~ speed * limit".',
     "options": 'Text such as "level=0.9; where=speed>=8", or a two-column range of names and values.',
 }
-_Run = TypeVar("_Run", bound=Callable[..., Table | Sections])
 
 
-def cell_function(single_cell: bool = False, **argument_help: str) -> Callable[[_Run], _Run]:
+def cell_function[Run: Callable[..., Table | Sections]](
+    single_cell: bool = False, **argument_help: str
+) -> Callable[[Run], Run]:
     """Register a function under its name in capitals. Its signature and docstring are its interface."""
 
-    def register(run: _Run) -> _Run:
+    def register(run: Run) -> Run:
         parameters = []
         for name, parameter in inspect.signature(run).parameters.items():
             _, kind, *convert = get_args(parameter.annotation)

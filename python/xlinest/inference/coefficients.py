@@ -18,7 +18,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import reduce
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from xlinest.kernel.contrasts import Contrasts
 from xlinest.language.terms import Variable
 from xlinest.models.model import Estimates, Model
 
-Origins: TypeAlias = Mapping[Variable, float]
+type Origins = Mapping[Variable, float]
 """For some numeric variables, the value from which they are measured in place of 0."""
 
 

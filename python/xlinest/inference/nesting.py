@@ -29,7 +29,7 @@ def is_nested(small: WeightedModel, large: WeightedModel) -> bool:
     return large.structure.spans(vector, float(np.linalg.norm(coefficients * basis.noise)))
 
 
-def is_submodel(small: "WeightedModel | RandomIntercepts", large: "WeightedModel | RandomIntercepts") -> bool:
+def is_submodel(small: WeightedModel | RandomIntercepts, large: WeightedModel | RandomIntercepts) -> bool:
     """Tell whether the large model has all of the small one's random intercepts, and spans its columns."""
     groupings, more = ({frozenset(term.factors) for term in one.formula.random} for one in (small, large))
     fixed = (one if isinstance(one, WeightedModel) else one.fixed for one in (small, large))

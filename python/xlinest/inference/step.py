@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from xlinest.cells import limits
 from xlinest.language.terms import Formula, Term
@@ -22,11 +22,11 @@ class Candidate(NamedTuple):
     criterion: float
 
 
-Scorer: TypeAlias = Callable[[tuple[Term, ...]], Candidate]
+type Scorer = Callable[[tuple[Term, ...]], Candidate]
 """It fits the model that has these of the full model's terms."""
 
 
-Screen: TypeAlias = Callable[[tuple[Term, ...], list[Term]], list[Term]]
+type Screen = Callable[[tuple[Term, ...], list[Term]], list[Term]]
 """Of the terms that could be dropped from a model or added to it, it keeps those worth scoring."""
 
 

@@ -5,11 +5,11 @@
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Pair: TypeAlias = tuple[Any, Any]
+type Pair = tuple[Any, Any]
 """The high and the low part: floats, or arrays of them."""
 
 _SPLITTER = 2.0**27 + 1

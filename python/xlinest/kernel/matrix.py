@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from xlinest.kernel import doubled
 from xlinest.kernel.doubled import Pair
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.intp]
-Bools: TypeAlias = NDArray[np.bool_]
-Power: TypeAlias = tuple[Floats, float, int]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.intp]
+type Bools = NDArray[np.bool_]
+type Power = tuple[Floats, float, int]
 """`(values - center) ** exponent`, kept apart so that it can be formed to 32 digits."""
 
 _CELLS_AT_ONCE = 1_000_000

@@ -32,7 +32,7 @@ _LOOSE_DATE = re.compile(r"\d{1,4}([/-])\d{1,2}\1\d{1,4}")
 _LOOSE_YEAR = re.compile(r"(19|20)\d\d([/-]\d\d?)?|\d\d?[/-]\d{1,4}")
 
 
-def checked_condition(scope: "Scope", node: Node) -> Node:
+def checked_condition(scope: Scope, node: Node) -> Node:
     """Give the checked tree of something that must be true or false."""
     if isinstance(node, Bracket) and len(node.items) == 1:
         return node._replace(items=(checked_condition(scope, node.items[0]),))
@@ -49,7 +49,7 @@ def checked_condition(scope: "Scope", node: Node) -> Node:
     scope.fail(node, f'expected a comparison such as "x >= 8", but found {quoted(scope.text_of(node))}.')
 
 
-def _comparison(scope: "Scope", node: Chain) -> Node:
+def _comparison(scope: Scope, node: Chain) -> Node:
     (left, right), relation = node.operands, node.operators[0]
     if not any(names(left)):
         left, relation, right = right, _MIRRORED.get(relation, relation), left
@@ -68,18 +68,18 @@ def _comparison(scope: "Scope", node: Chain) -> Node:
     return Chain((_number(scope, left), _number(scope, right)), (relation,), node.span)
 
 
-def _is_header(scope: "Scope", node: Name) -> bool:
+def _is_header(scope: Scope, node: Name) -> bool:
     return bool(node.derived) or node.text in scope.headers
 
 
-def _literal(scope: "Scope", node: Node) -> float | str | datetime.datetime | None:
+def _literal(scope: Scope, node: Node) -> float | str | datetime.datetime | None:
     """A bare word that is no header is text."""
     if isinstance(node, Name) and node.bare and not _is_header(scope, node):
         return {"true": 1.0, "false": 0.0}.get(node.text.lower(), node.text)
     return node.value if isinstance(node, Constant) else None
 
 
-def _text_match(scope: "Scope", column: Name, other: Node, literal: object) -> TextMatch:
+def _text_match(scope: Scope, column: Name, other: Node, literal: object) -> TextMatch:
     if literal is None and isinstance(other, Name):
         return TextMatch(column, other._replace(text=scope.header(other)))
     if isinstance(other, Constant) and isinstance(other.value, str):
@@ -88,13 +88,13 @@ def _text_match(scope: "Scope", column: Name, other: Node, literal: object) -> T
     return TextMatch(column, scope.text_of(other), number, (scope.source, other.span))
 
 
-def _number(scope: "Scope", node: Node) -> Node:
+def _number(scope: Scope, node: Node) -> Node:
     literal = _literal(scope, unbracketed(node))
     value = scope.headers.number_in(literal) if isinstance(literal, str) else literal
     return scope.arithmetic(node) if value is None else Constant(value, node.span)
 
 
-def _refuse_loose_date(scope: "Scope", node: Node, other: Node) -> None:
+def _refuse_loose_date(scope: Scope, node: Node, other: Node) -> None:
     """`03/04/2024` is a division, and `2024` a day in 1905: both would quietly let every row pass."""
     typed = scope.text_of(node)
     is_arithmetic = isinstance(node, Chain) and _LOOSE_DATE.fullmatch(typed)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable
 from functools import lru_cache, reduce
 from operator import or_
-from typing import TypeAlias
 
 from xlinest.cells import LimitError, ModelError, limits
 from xlinest.cells.wording import quoted
@@ -27,7 +26,7 @@ from xlinest.language.terms import Formula, Member, Term, Variable
 from xlinest.language.tokens import split_list
 from xlinest.language.variables import Headers, Scope
 
-_Terms: TypeAlias = dict[int, None]
+type _Terms = dict[int, None]
 """An ordered set of terms, each a set of bits that stand for members."""
 
 _MOST_PRODUCTS = 1_000_000

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, NoReturn, TypeAlias
+from typing import NamedTuple, NoReturn
 
 from xlinest.cells import ModelError
 from xlinest.cells.wording import quoted, suggestion
@@ -10,7 +10,7 @@ from xlinest.language.names import level_key, position_of
 from xlinest.language.syntax import Bracket, Chain, Constant, Name, Node, Unary, parse_with_names
 from xlinest.language.tokens import tokenize
 
-_Sum: TypeAlias = dict[str | None, float]
+type _Sum = dict[str | None, float]
 """The weight of each label. None is the constant."""
 
 

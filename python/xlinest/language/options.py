@@ -236,7 +236,7 @@ class Options:
             )
 
     @cached_property
-    def for_fit(self) -> "Options":
+    def for_fit(self) -> Options:
         """These options without those that only change what is shown. It is the key of a cached fit."""
         return Options(
             **{name: getattr(self, name) for name, option in OPTIONS.items() if option.changes_fit}

@@ -4,7 +4,7 @@ import datetime
 import math
 from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from xlinest.cells import ModelError, limits
 from xlinest.cells.values import display
@@ -17,7 +17,7 @@ class Name(NamedTuple):
     text: str
     span: Span
     bare: bool = True
-    derived: "Lag | TextMatch | None" = None
+    derived: Lag | TextMatch | None = None
     """How a column that the data lacks is made from those that it has."""
 
 
@@ -54,35 +54,35 @@ class Dot(NamedTuple):
 
 class Call(NamedTuple):
     function: str
-    arguments: tuple["Node", ...]
+    arguments: tuple[Node, ...]
     span: Span
 
 
 class Bracket(NamedTuple):
     """One item in round brackets, or a list of them."""
 
-    items: tuple["Node", ...]
+    items: tuple[Node, ...]
     span: Span
 
 
 class Unary(NamedTuple):
     operator: str
-    operand: "Node"
+    operand: Node
     span: Span
 
 
 class Chain(NamedTuple):
     """Operands joined left to right by operators of one precedence. Flat, so that long sums nest nothing."""
 
-    operands: tuple["Node", ...]
+    operands: tuple[Node, ...]
     operators: tuple[str, ...]
     span: Span
 
-    def steps(self) -> Iterator[tuple[str, "Node"]]:
+    def steps(self) -> Iterator[tuple[str, Node]]:
         return zip(self.operators, self.operands[1:], strict=True)
 
 
-Node: TypeAlias = Name | Constant | Dot | Call | Bracket | Unary | Chain
+type Node = Name | Constant | Dot | Call | Bracket | Unary | Chain
 
 COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
 _PRECEDENCE = {"~": 1, "|": 2, "or": 2, "and": 3, "+": 6, "-": 6, "*": 7, "/": 7, ":": 9, "^": 10}

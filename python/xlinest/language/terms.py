@@ -33,7 +33,7 @@ class Variable:
     def of_column(cls, header: str, is_text: bool) -> Self:
         return cls(quote_name(header), header, "factor" if is_text else "number", Name(header, (0, 0)))
 
-    def as_grouping(self) -> "Variable":
+    def as_grouping(self) -> Variable:
         """Give the variable as it names groups, for which a column of numbers needs no `factor()`."""
         is_column = isinstance(self.expression, Name) and not self.expression.derived
         return Variable.of_column(self.columns[0], is_text=True) if is_column else self
@@ -81,7 +81,7 @@ class Term:
     def text(self) -> str:
         return ":".join(member.raised(member.variable.text) for member in self.members)
 
-    def contains(self, other: "Term") -> bool:
+    def contains(self, other: Term) -> bool:
         """Tell whether `other` is marginal to this term: `a` to `a:b`, and `x` to `x^2`."""
         return self.powers != other.powers and all(
             self.powers.get(variable, 0) >= power for variable, power in other.powers.items()

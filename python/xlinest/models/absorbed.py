@@ -117,7 +117,7 @@ class AbsorbedModel(WeightedModel):
             return left + mean
 
         vectors = [*columns, response]
-        *columns, response = map(projected, vectors, starts or vectors)
+        *columns, response = map(projected, vectors, starts or vectors, strict=True)
         offsets = self.design.offsets() + _NOISE * (np.arange(self.design.width) > 0)
         matrix = projected_matrix(columns, self.size, weights)
         return Solution(matrix, offsets, response, 0.0, absorbed=self.absorbed_rank - 1)

@@ -31,7 +31,7 @@ _REDUCTION = 1e-3
 class _ProjectingNewton(Newton):
     """The loop of any generalized model. Its steps move the absorbed effects too."""
 
-    def __init__(self, model: "AbsorbedPoisson", columns: Sequence[Floats]) -> None:
+    def __init__(self, model: AbsorbedPoisson, columns: Sequence[Floats]) -> None:
         self.columns, self._factors = columns, model.factors
         """The columns, as they were last projected."""
         super().__init__(

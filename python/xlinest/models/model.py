@@ -9,7 +9,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -29,11 +29,10 @@ from xlinest.models.null_space import NullSpace
 if TYPE_CHECKING:
     from xlinest.models.outcomes import Outcomes
 
-Statistics: TypeAlias = dict[str, float | None]
+type Statistics = dict[str, float | None]
 """Figures under their names in LM_STATS. NaN is undefined, and None cannot be estimated from the data."""
 
 _R_SQUAREDS = ("R-squared", "Pseudo R-squared", "Marginal R-squared")
-_Result = TypeVar("_Result")
 
 
 class Link(NamedTuple):
@@ -124,7 +123,7 @@ class Model(Protocol):
     """None stands for the identity."""
     has_df_per_contrast: bool = False
     """Whether contrasts differ in their df, so that tables must show them."""
-    outcomes: "Outcomes | None" = None
+    outcomes: Outcomes | None = None
     """The response as events, counts or amounts. A model with normal errors has none."""
     perfect: bool = False
     """Whether the residuals are all 0, so that there is no error to estimate."""
@@ -246,7 +245,7 @@ class Model(Protocol):
             return self
         return self.cached("with intercept", lambda: self.refit(self.formula.with_intercept()))
 
-    def cached(self, key: Hashable, make: Callable[[], _Result]) -> _Result:
+    def cached[Result](self, key: Hashable, make: Callable[[], Result]) -> Result:
         """Give a result that several tables of this model need, made only once."""
         if key not in self._cache:
             self._cache[key] = make()

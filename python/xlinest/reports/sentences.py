@@ -19,13 +19,13 @@ class Phrase(NamedTuple):
     formula: str
 
     @classmethod
-    def number(cls, value: object, formula: str, decimals: int) -> "Phrase":
+    def number(cls, value: object, formula: str, decimals: int) -> Phrase:
         """FIXED writes the number in the reader's own notation, which a format code in TEXT would not."""
         text = f"{value:,.{decimals}f}" if isinstance(value, float) else UNDEFINED
         return cls(text, f'IFERROR(FIXED({formula},{decimals}),"{UNDEFINED}")')
 
     @classmethod
-    def of(cls, column: CellColumn, index: int, decimals: int | None = None) -> "Phrase":
+    def of(cls, column: CellColumn, index: int, decimals: int | None = None) -> Phrase:
         """Give a cell of the workings: its text, or with `decimals` its number."""
         if decimals is None:
             return cls(str(column.values[index]), column.at(index))

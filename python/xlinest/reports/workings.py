@@ -28,7 +28,7 @@ class CellColumn(NamedTuple):
     def all(self) -> str:
         return self.area.address()
 
-    def part(self, start: int, count: int = 1) -> "CellColumn":
+    def part(self, start: int, count: int = 1) -> CellColumn:
         """`start` may be -1, for the title above the column."""
         area = Area(self.area.top + start, self.area.left, count)
         return CellColumn(area, self.values[max(start, 0) : start + count])

@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import singledispatch
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from xlinest.cells import ArgumentError, Table, Value
 from xlinest.cells.values import display
@@ -15,17 +15,14 @@ from xlinest.tables.residuals import RowFigures
 _ANOVA_TYPES = {"1": 1, "2": 2, "3": 3, "I": 1, "II": 2, "III": 3}
 
 
-_Result = TypeVar("_Result")
-
-
-class _ByKind(Generic[_Result]):
+class _ByKind[Result]:
     """`singledispatch`, but for a quick start the kinds are imported only once a table is missing."""
 
-    def __init__(self, default: Callable[..., _Result]) -> None:
+    def __init__(self, default: Callable[..., Result]) -> None:
         self._function = singledispatch(default)
         self.register, self.dispatch = self._function.register, self._function.dispatch
 
-    def __call__(self, model: Model, *arguments: Any) -> _Result:
+    def __call__(self, model: Model, *arguments: Any) -> Result:
         if type(model) not in self._function.registry:
             importlib.import_module("xlinest.tables.kinds")
         return self._function(model, *arguments)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from xlinest.language.options import Options
 from xlinest.language.terms import Term
 from xlinest.models.model import Estimates, JointTest, Model
 
-Filled: TypeAlias = tuple[str, Role, Sequence[Value]]
+type Filled = tuple[str, Role, Sequence[Value]]
 """A column with its values, as `from_columns` takes it."""
 
 
@@ -63,7 +62,7 @@ def f_tests_table(terms: Sequence[Term], tests: Sequence[JointTest], title: str)
         [term.label, float(test.df), number(test.denominator_df, test.untestable), *f_and_p(test)]
         for term, test in zip(terms, tests, strict=True)
     ]
-    return Table(list(map(Column, names, roles)), rows, title)
+    return Table(list(map(Column, names, roles, strict=True)), rows, title)
 
 
 def sparse_rows(table: Floats) -> list[list[Value]]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from xlinest.cells import CellError, Column, Role, Table, Value
 from xlinest.cells.table import numbers
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from xlinest.models.mixed.model import RandomIntercepts
 
 CHI_SQUARED_COLUMNS = (Column("df", Role.COUNT), Column("Chi-squared", Role.STATISTIC), Column("p", Role.P))
-_Kind = TypeVar("_Kind", bound="LeastSquares | GeneralizedLinearModel | RandomIntercepts")
 
 
 class Comparison(NamedTuple):
@@ -28,8 +27,8 @@ class Comparison(NamedTuple):
     note: str
 
 
-def comparisons(
-    models: Sequence[_Kind], width: int, test_cells: Callable[[_Kind, _Kind], list[Value]]
+def comparisons[Kind: LeastSquares | GeneralizedLinearModel | RandomIntercepts](
+    models: Sequence[Kind], width: int, test_cells: Callable[[Kind, Kind], list[Value]]
 ) -> Iterator[Comparison]:
     """`test_cells` gives the `width` cells of the test of a small model within a large one."""
     responses = [model.formula.response for model in models]

@@ -7,7 +7,6 @@ be multiplied or raised to a power as it is.
 import datetime
 from collections import Counter
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 
@@ -30,7 +29,7 @@ from xlinest.language.syntax import (
 from xlinest.language.terms import Variable
 from xlinest.language.transforms import TRANSFORMS
 
-Reference: TypeAlias = Callable[[str], str]
+type Reference = Callable[[str], str]
 
 
 def shifted(text: str, center: float, unit: float = 1.0) -> str:

@@ -44,4 +44,6 @@ def residuals_table(model: Model, figures: RowFigures) -> Table:
     roles = (Role.NUMBER, Role.NUMBER, *[Role.STATISTIC] * 4, Role.P)
     table, unavailable = np.array([*columns.values()]), np.array([*map(figures.unavailable, columns)])
     rows = number_rows(table.T, unavailable.T)
-    return per_row(model.sample.dataset, list(map(Column, columns, roles)), model.sample.positions, rows)
+    return per_row(
+        model.sample.dataset, list(map(Column, columns, roles, strict=False)), model.sample.positions, rows
+    )

@@ -50,7 +50,7 @@ def search_table(
     ]
     roles = (Role.LABEL, Role.COUNT, Role.NUMBER, Role.STATISTIC, Role.LABEL, Role.PROSE)
     names = ("Step", "Residual df", misfit, criterion, "Model", "Note")
-    return Table(list(map(Column, names, roles)), rows, "Stepwise search")
+    return Table(list(map(Column, names, roles, strict=True)), rows, "Stepwise search")
 
 
 @step_table.register

@@ -1,7 +1,5 @@
 """The results of LM_CHECK's tests, and the sentences that several kinds of model share."""
 
-from typing import TypeAlias
-
 import numpy as np
 
 from xlinest.cells.wording import all_listed
@@ -12,7 +10,7 @@ from xlinest.language.syntax import Name
 from xlinest.models.model import Model
 from xlinest.tables.figures import figure, p_figure
 
-Verdict: TypeAlias = tuple[str, str]
+type Verdict = tuple[str, str]
 """A check's result, and the sentences that explain it."""
 
 OK, NOTE, WARNING, UNTESTED = "OK", "Note", "Warning", "Not tested"

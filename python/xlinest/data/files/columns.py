@@ -69,7 +69,7 @@ def typed_columns(
     for position, column in texts.items():
         cells = {**_without_codes(readings[position].values), **_KEYWORDS}
         if not cells.keys().isdisjoint(column):
-            typed[position] = list(map(cells.get, column, column))
+            typed[position] = list(map(cells.get, column, column, strict=True))
     return typed, mark
 
 

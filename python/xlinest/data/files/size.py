@@ -1,7 +1,6 @@
 """How large a file may be, and the shape of the block that is read from it."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
 
 from xlinest.cells import Cell, limits
 from xlinest.cells.area import Area
@@ -10,7 +9,7 @@ FILE_BYTES = 1_000_000_000
 """Also for a workbook once it is unpacked."""
 FILE_CELLS = 50_000_000
 
-Progress: TypeAlias = Callable[[float], None]
+type Progress = Callable[[float], None]
 """It is told, from 0 to 1, how much of a sheet or a text file has been read."""
 
 

@@ -36,7 +36,7 @@ def read_workbook(
         if sheet:
             return book.block(sheet, area)
         blocks = [block for title in book.visible if (block := book.block(title, area)).rows]
-    except (XlinestError, MemoryError):
+    except XlinestError, MemoryError:
         raise
     except Exception as error:
         # zipfile, zlib and the XML parser each have their own errors for the same cause.

@@ -43,7 +43,7 @@ def subtotals(table: Floats, labeled: Bools) -> dict[int, float]:
             chance = sum_chance(table[:, stop], table[:, start:stop], True)
         if chance == 1 and stop > start + 1:
             # Once the numbers of a block add up to more than the largest one, none can be their sum.
-            ends = map(np.searchsorted, magnitudes, magnitudes[:, start] + 2.1 * largest)
+            ends = map(np.searchsorted, magnitudes, magnitudes[:, start] + 2.1 * largest, strict=True)
             end = min(stop, max(start + _SHORTEST_SEARCH, *map(int, ends)))
             sums = filled[:, start : end - 1].cumsum(axis=1)
             if not np.allclose(filled[:, start], filled[:, start + 1], rtol=1e-3, atol=0):

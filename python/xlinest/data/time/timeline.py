@@ -19,7 +19,7 @@ from xlinest.data.time.steps import TimeStep, are_date_codes, find_step
 class Timeline:
     """Some rows of the data in time order. No series has a time twice."""
 
-    def __init__(self, clock: "Clock", rows: Ints) -> None:
+    def __init__(self, clock: Clock, rows: Ints) -> None:
         times, series = clock.column.numbers[rows], clock.series[rows]
         if (untimed := np.isnan(times)).any():
             raise clock.untimed(rows[untimed])

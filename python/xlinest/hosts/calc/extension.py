@@ -6,7 +6,6 @@ import io
 import json
 import string
 import zipfile
-from typing import TypeAlias
 from xml.etree import ElementTree
 
 import xlinest
@@ -17,7 +16,7 @@ from xlinest.reports.formulas import MARKER
 
 IDENTIFIER = "org.xlinest.calc"
 _MODULES = "pythonpath/xlinest_calc"
-_Settings: TypeAlias = dict[str, "str | _Settings"]
+type _Settings = dict[str, "str | _Settings"]
 
 
 def _takes_reference(function: Function) -> bool:

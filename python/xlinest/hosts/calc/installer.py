@@ -134,7 +134,7 @@ def _program(name: str) -> str:
     return found
 
 
-def _run(*command: str) -> "subprocess.CompletedProcess[str]":
+def _run(*command: str) -> subprocess.CompletedProcess[str]:
     try:
         return subprocess.run(
             command,

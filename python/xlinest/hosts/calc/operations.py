@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from xlinest.actions.plan import PlanStep
     from xlinest.desktop.job import Job
 
-_jobs: dict[str, "Job"] = {}
+_jobs: dict[str, Job] = {}
 
 
 def _call(name: str, given: Sequence[Any], conventions: dict[str, Any], data: Block | None = None) -> Any:
@@ -50,7 +50,7 @@ def _poll(key: str) -> list[tuple[str, str, str | bytes, str]] | Literal[False]:
         _jobs.pop(key).close()
 
 
-def plain_step(step: "PlanStep") -> tuple[str, str, str | bytes, str]:
+def plain_step(step: PlanStep) -> tuple[str, str, str | bytes, str]:
     """Give a step as plain values, with Calc's separators in a formula."""
     from xlinest.actions.plan import Verb
     from xlinest.reports.formulas import with_semicolons

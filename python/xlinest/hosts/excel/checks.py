@@ -188,11 +188,11 @@ def _installed_settings() -> vba.Settings:
         raise XlinestError(f"There is no {places.addin_file()}; {_INSTALL}.")
     try:
         return xlam.settings_in(places.addin_file())
-    except (OSError, KeyError, zipfile.BadZipFile, PyOpenVBAError):
+    except OSError, KeyError, zipfile.BadZipFile, PyOpenVBAError:
         raise XlinestError(f"{places.addin_file()} cannot be read; {_INSTALL}.") from None
 
 
-def _slope_from(server: "subprocess.Popen[bytes]", class_id: str) -> float | None:
+def _slope_from(server: subprocess.Popen[bytes], class_id: str) -> float | None:
     deadline = time.monotonic() + _SECONDS_TO_START
     while server.poll() is None and time.monotonic() < deadline:
         try:

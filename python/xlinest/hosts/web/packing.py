@@ -7,7 +7,7 @@ second array has 0 for each number, and for any other cell its place, from 1, in
 from collections import deque
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Packed(TypedDict):
 
 
 _LARGE = 10_000
-Rows: TypeAlias = tuple[tuple[Cell, ...], ...]
+type Rows = tuple[tuple[Cell, ...], ...]
 _recent: deque[tuple[Packed, Cell, Rows]] = deque(maxlen=2)
 
 

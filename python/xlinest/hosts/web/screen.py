@@ -6,7 +6,7 @@ It is made from the same cells and chart data as the workbook. src/view/report.t
 import datetime
 import itertools
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from typing import Any
 
 from xlinest.cells import Cell
 from xlinest.cells.area import WHOLE_SHEET, Area
@@ -20,8 +20,8 @@ _MOST_ROWS = 1_000
 _HALF_PAGE = 500
 """A chart of more pixels than this has a line of its own."""
 
-Json: TypeAlias = dict[str, Any]
-Row: TypeAlias = dict[int, Entry]
+type Json = dict[str, Any]
+type Row = dict[int, Entry]
 """The filled cells of a row, by column."""
 
 

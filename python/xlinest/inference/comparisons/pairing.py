@@ -1,6 +1,7 @@
 """Which cells of a reference grid are compared with which, and in what families."""
 
 from collections.abc import Sequence
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -85,4 +86,4 @@ def _joined(families: list[Ints]) -> Pairing:
     """Make a pairing from a row of earlier and a row of later cells for each family."""
     ends = np.cumsum([0, *(family.shape[1] for family in families)]).tolist()
     earlier, later = np.hstack(families)
-    return Pairing(earlier, later, list(map(slice, ends, ends[1:])))
+    return Pairing(earlier, later, list(starmap(slice, pairwise(ends))))

@@ -4,7 +4,6 @@ import itertools
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
@@ -40,7 +39,7 @@ class GridFactor:
         return any(self.label in variable.columns for variable, _ in term.monomial)
 
 
-Points: TypeAlias = Mapping[GridFactor, Ints]
+type Points = Mapping[GridFactor, Ints]
 """The level of each factor at each of some points."""
 
 

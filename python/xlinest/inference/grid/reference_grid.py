@@ -6,7 +6,7 @@ An adjusted mean is a weighted average of the model's predictions over that grid
 
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +30,7 @@ from xlinest.language.options import Options
 from xlinest.language.terms import Term, Variable
 from xlinest.models.model import Model
 
-Fixed: TypeAlias = Mapping[str | Variable, float]
+type Fixed = Mapping[str | Variable, float]
 """Values that override those of some columns or variables."""
 
 _OTHER_COLUMNS = 6  # of a table of means

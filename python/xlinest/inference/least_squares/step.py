@@ -59,7 +59,7 @@ class Submodels:
         chosen = {move for _, move in best.values()}
         return [move for move in moves if move in chosen or move not in sweep.spans]
 
-    def _new_sweep(self, terms: tuple[Term, ...]) -> "_Sweep | None":
+    def _new_sweep(self, terms: tuple[Term, ...]) -> _Sweep | None:
         """There is none while columns are collinear or nearly so, or where dropping a term recodes others."""
         full = self._full
         model = full if len(terms) == len(full.formula.terms) else full.refit(full.formula.with_terms(terms))

@@ -1,7 +1,5 @@
 """Comparing models with random intercepts, and least squares beside them, by maximum likelihood."""
 
-from typing import TypeAlias
-
 from xlinest.data.sample import Sample
 from xlinest.design.variables import Variables
 from xlinest.distributions import chi_squared_tail
@@ -9,7 +7,7 @@ from xlinest.language.terms import Formula
 from xlinest.models.least_squares import LeastSquares
 from xlinest.models.mixed.model import RandomIntercepts
 
-Normal: TypeAlias = LeastSquares | RandomIntercepts
+type Normal = LeastSquares | RandomIntercepts
 
 
 def deviance(model: Normal) -> float:

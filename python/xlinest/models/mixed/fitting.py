@@ -25,7 +25,7 @@ def fit_restricted(fixed: LeastSquares, groupings: Sequence[Grouping]) -> Likeli
     sums = GroupSums(fixed.solution, [grouping.codes for grouping in groupings])
     try:
         start = Likelihood(sums, first_guess(sums), restricted=True)
-    except (NoScatterLeft, np.linalg.LinAlgError):
+    except NoScatterLeft, np.linalg.LinAlgError:
         raise _no_scatter() from None
     _refuse_confounded(start, [groupings[number].term.text for number in sums.order])
     return _maximized(start)

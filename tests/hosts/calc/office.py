@@ -7,10 +7,7 @@
 An address is `A1:D25` on the first sheet, or `Sheet name.A1:D25`. Formulas are written as in Excel.
 """
 
-import builtins
 import contextlib
-import functools
-import importlib.util
 import os
 import shutil
 import signal
@@ -21,6 +18,7 @@ import time
 import uuid
 from pathlib import Path
 
+from tests.hosts.calc.bridge import UnoError, uno
 from xlinest.cells import CellError
 from xlinest.hosts.calc.installer import desktop_path
 
@@ -39,30 +37,15 @@ _QUIET = [
 ]
 
 
-@functools.cache
-def _uno():
-    """Debian's bridge, loaded into this Python without its hook on every import."""
-    specification = importlib.util.spec_from_file_location("uno", _UNO)
-    module = sys.modules["uno"] = importlib.util.module_from_spec(specification)
-    plain_import = builtins.__import__
-    specification.loader.exec_module(module)
-    builtins.__import__ = plain_import
-    return module
-
-
 def what_is_missing():
     """Why Calc cannot be driven here, or None."""
     if not (shutil.which("soffice") and _UNO.exists()):
         return "needs LibreOffice Calc and python3-uno (see .ci/install-calc)"
-    try:
-        _uno()
-    except ImportError as error:
-        return f"python3-uno does not load in this Python: {error}"
     return None
 
 
 def struct(name, /, **fields):
-    return _uno().createUnoStruct(name, **fields)
+    return uno().createUnoStruct(name, **fields)
 
 
 def properties(**values):
@@ -129,9 +112,9 @@ class Office:
     def _connect(self, pipe):
         if self.process.poll() is not None:
             raise RuntimeError(f"Calc exited: {(self.folder / 'soffice.log').read_text()}")
-        local = _uno().getComponentContext()
+        local = uno().getComponentContext()
         resolver = local.ServiceManager.createInstance("com.sun.star.bridge.UnoUrlResolver")
-        with contextlib.suppress(_uno().getClass("com.sun.star.connection.NoConnectException")):
+        with contextlib.suppress(UnoError):  # Calc does not listen yet.
             return resolver.resolve(f"uno:{pipe}StarOffice.ComponentContext")
 
     def service(self, name):

@@ -63,13 +63,6 @@ SHEETS = {
     "year to date": [
         row for end in (4, 8, 12) for row in [*RECORDS[end - 4 : end], summary("YTD", RECORDS[:end])]
     ],
-    "carried forward": [
-        *RECORDS[:6],
-        summary("Carried forward", RECORDS[:6]),
-        summary("Brought forward", RECORDS[:6]),
-        *RECORDS[6:],
-        summary("Total", RECORDS),
-    ],
 }
 
 

@@ -217,3 +217,35 @@ def test_the_averages_of_excels_subtotal_command_are_left_out_and_no_record_with
     rows = [row for at, own in enumerate(THIRDS) for row in (*own, summary(f"G{at} Average", own, np.mean))]
     rows = [HEADER, *rows, summary("Grand Average", MONTHS, np.mean)]
     assert counts(rows) == counts(rows, MODEL, "totals=drop") == (12, 4)
+
+
+TOP, OTHERS = MONTHS[:5], ["Others", 610.5, 1203.7]
+TOP_SUM, WHOLE = summary("Top 5", TOP), summary("Total", [*TOP, OTHERS])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [*TOP, TOP_SUM, OTHERS, WHOLE],
+        [*TOP, summary("Subtotal", TOP), OTHERS, WHOLE],
+        [*TOP, TOP_SUM, ["Exports", *OTHERS[1:]], ["World", *WHOLE[1:]]],
+        [*TOP, ["All others", *OTHERS[1:]], WHOLE],
+        [TOP_SUM, *TOP, OTHERS, WHOLE],
+        [WHOLE, *TOP, TOP_SUM, OTHERS],
+        [WHOLE, TOP_SUM, *TOP, OTHERS],
+    ],
+)
+@pytest.mark.parametrize("options", [None, "totals=drop"])
+def test_a_row_that_only_the_grand_total_covers_is_a_record(rows, options):
+    assert estimates([HEADER, *rows], MODEL, options) == approx(estimates([HEADER, *TOP, OTHERS], MODEL))
+
+
+@pytest.mark.parametrize("rows", [[*TOP, TOP_SUM, OTHERS], [TOP_SUM, *TOP, OTHERS]])
+def test_others_beside_a_lone_subtotal_is_spared(rows):
+    assert "totals=drop to leave out row " in failure([HEADER, *rows], MODEL)
+    assert counts([HEADER, *rows], MODEL, "totals=drop") == (6, 1)
+
+
+def test_a_sum_that_is_carried_over_a_page_is_left_out_twice():
+    carried = [summary(f"{word} forward", MONTHS[:6]) for word in ("Carried", "Brought")]
+    assert counts([HEADER, *MONTHS[:6], *carried, *MONTHS[6:], summary("Total", MONTHS)]) == (12, 3)

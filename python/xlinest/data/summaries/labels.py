@@ -38,6 +38,7 @@ _LABEL = re.compile(
     rf"|(?P<statistic>(?!(?:above|below)\W)(?:{_first_or_last(_MEANS)}|\W*(?:{_SPREADS}|平均.?){_MARKS}))"
     rf"|(?P<short>\W*(?:{_SHORT})\W*)"
 )
+_REMAINDER = re.compile(r"\W*(?:(?:all )?others?|rest|remain(?:der|ing)|sonstige|übrige|autres|otros)\b.*")
 _HINT = re.compile(rf"{_SUMS}|{_SUMS_WITHOUT_SPACES}|{_MEANS}|all|combined|[計均]")
 _FEW_TEXTS = 300
 _EDGE = 30
@@ -57,7 +58,12 @@ class SummaryLabel(NamedTuple):
 @lru_cache(maxsize=4096)
 def label_kind(text: str) -> str | None:
     match = _LABEL.fullmatch(text.strip().lower())
-    return match.lastgroup if match else None
+    return match.lastgroup if match and text.strip().lower() != "all others" else None
+
+
+def names_a_remainder(text: str) -> bool:
+    """Tell whether a label is one like Others, whose row holds what no other record does."""
+    return bool(_REMAINDER.fullmatch(text.lower())) and not label_kind(text)
 
 
 def summary_labels(split: Split, column: int) -> dict[int, SummaryLabel]:

@@ -9,7 +9,7 @@ from xlinest.data.dataset import Layout
 from xlinest.data.grid import is_blank
 from xlinest.data.split import Bools, Floats, Ints, Split
 from xlinest.data.summaries.chances import UNLIKELY
-from xlinest.data.summaries.labels import SummaryLabel
+from xlinest.data.summaries.labels import SummaryLabel, names_a_remainder
 
 CERTAIN, POSSIBLE = 1e-5, 0.1
 """A row is a summary if its chance is below the first, and may be one if it is below the second."""
@@ -57,6 +57,10 @@ class NumberRows:
     def namesakes(self, row: int) -> list[int]:
         """List all the rows with this row's label."""
         return self.by_label[self.labels[row].text.lower()]
+
+    def is_remainder(self, row: int) -> bool:
+        cells = (split.others[codes[row]] for split, codes in self.texts if codes[row] >= 0)
+        return any(isinstance(cell, str) and names_a_remainder(cell) for cell in cells)
 
     def follows_blank(self, row: int) -> bool:
         between = range(self.positions[row - 1] + 1, self.positions[row]) if 0 < row < self.size else ()

@@ -78,6 +78,14 @@ def subtotals(table: Floats, labeled: Bools) -> dict[int, float]:
     return found
 
 
+def heading_chance(table: Floats) -> float:
+    """Give the chance that the first row would be the sum of some of the next rows, as "Top 5" is."""
+    filled = np.nan_to_num(table[:, :_SHORTEST_SEARCH])
+    sums = filled[:, 1:].cumsum(axis=1)[:, 1:]
+    count = 2 + _closest(filled[:, :1], sums)
+    return sum_chance(table[:, 0], table[:, 1 : count + 1], labeled=False) if count > 1 else 1.0
+
+
 def _closest(values: Floats, sums: Floats) -> int:
     """Find where the values agree with the sums in the most digits, or give -1 if they nowhere do."""
     sizes = np.abs(values)

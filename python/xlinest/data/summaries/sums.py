@@ -1,5 +1,6 @@
 """Finding the rows that are sums: of the block above or below them, or of all the other rows."""
 
+from itertools import product
 from math import prod
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from xlinest.data.split import Bools, Floats, Ints
 from xlinest.data.summaries.chances import UNLIKELY, is_about_the_sum, may_be_sums, sum_chance
 from xlinest.data.summaries.rows import CERTAIN, CERTAIN_IF_LABELED, MOST_CLOSING_ROWS, POSSIBLE, NumberRows
-from xlinest.data.summaries.subtotals import subtotals
+from xlinest.data.summaries.subtotals import heading_chance, subtotals
 
 
 def judge_sums(rows: NumberRows, closing: list[int]) -> None:
@@ -19,6 +20,9 @@ def judge_sums(rows: NumberRows, closing: list[int]) -> None:
         _judge_subtotals(rows, records, is_labeled)
     if len(records := rows.records(closing)) > 2:
         _judge_grand_totals(rows, records, is_labeled)
+    records = rows.records(closing)
+    if len(records) > 2 and heading_chance(rows.table[:, records]) <= CERTAIN:
+        rows.doubtful.add(int(records[0]))
 
 
 def _judge_subtotals(rows: NumberRows, records: Ints, is_labeled: Bools) -> None:
@@ -33,15 +37,39 @@ def _judge_subtotals(rows: NumberRows, records: Ints, is_labeled: Bools) -> None
     for row, own in found.items():
         if is_labeled[row]:
             _judge_labeled(rows, row, min(own, chance * UNLIKELY), len(found) > 1 or row in records[[0, -1]])
+    proven = _judge_with_grand_total(rows, records, [reading[1] for reading in readings], is_labeled)
     last = max(found.keys() & (rows.certain | rows.doubtful), default=rows.size)
-    if from_the_top and 0 < rows.size - last <= MOST_CLOSING_ROWS:
+    if from_the_top and not proven and 0 < rows.size - last <= MOST_CLOSING_ROWS:
         below = records[records > last]
         is_last_label = is_labeled[last] and not is_labeled[below].any()
         is_grand_total = is_last_label and (len(found) == 1 or last - 1 in found)
         are_alike = _are_in_range(rows.table[:, below], rows.table[:, rows.records(below)])
         if not is_grand_total and are_alike[:3].all():
             below = below[~are_alike]  # the records go on, as in a quarter that is still open
-        rows.doubtful.update(below.tolist())  # such as a budget below the last total
+        # A row such as a budget may stand below the last total.
+        rows.doubtful.update(row for row in below.tolist() if is_grand_total or not rows.is_remainder(row))
+
+
+def _judge_with_grand_total(
+    rows: NumberRows, records: Ints, candidates: list[dict[int, float]], is_labeled: Bools
+) -> bool:
+    """Tell whether an end row is the sum of all the rows but some subtotals, which shows those to be records.
+
+    In "Top 5, Others, Total" no subtotal covers Others, but the total does. Each of the `candidates` is a
+    set of subtotals with their chances.
+    """
+    best: tuple[float, list[int]] = (1.0, [])
+    headings = [{int(records[at]): heading_chance(rows.table[:, records[at:]])} for at in (0, 1)]
+    for end, found in product(records[[0, -1]].tolist(), candidates + headings):
+        parts = {row: own for row, own in found.items() if row != end and own <= POSSIBLE}
+        addends = records[~np.isin(records, [end, *parts])]
+        if not parts or is_labeled[addends].any():
+            continue
+        if (chance := sum_chance(rows.table[:, end], rows.table[:, addends], is_labeled[end])) <= POSSIBLE:
+            chance *= prod(parts.values()) * (1 if is_labeled[end] else UNLIKELY**2)
+            best = min(best, (chance, [end, *parts]))
+    rows.judge(best[1], best[0])
+    return best[0] <= POSSIBLE
 
 
 def _are_in_range(others: Floats, records: Floats) -> Bools:

@@ -67,7 +67,10 @@ def test_the_separated_rows_are_those_of_a_linear_program():
     assert min(map(kinds.count, ("all", "some", "none"))) >= 20
 
 
-@pytest.mark.parametrize(("gap", "is_separated"), [(1e-7, True), (0.0, True), (-1e-7, False)])
+@pytest.mark.parametrize(
+    ("gap", "is_separated"),
+    [(1e-7, True), (3e-8, True), (1e-9, True), (0.0, True), (-1e-9, False), (-1e-7, False)],
+)
 def test_a_hair_decides(gap, is_separated):
     """In group a, one event lies just above, at or just below a non-event. Group b shares only the slope."""
     columns = {"y": [0, 0, 0, 1, 1, 1, 0, 1], "x": [1, 2, 3, 3 + gap, 4, 5, 0, 0], "g": list("aaaaaabb")}

@@ -187,7 +187,7 @@ class _TableFinder:
                 return True
             if len(numbers) > 3:
                 is_negative = not isinstance(cell, str) and cell < 0 <= numbers.min()
-                unlike += is_negative or np.abs(numbers).min() > 5 * count or bool((numbers % 1).all())
+                unlike += bool(is_negative or np.abs(numbers).min() > 5 * count or (numbers % 1).all())
         if unlike == 2:
             raise DataError(
                 f"Row {self.grid.origin.top + row} may be a record or only number the columns; delete it if "

@@ -147,7 +147,7 @@ def _slope(rows: Counterfactuals, name: str, slopes: Mapping[Variable, Floats]) 
         for item in slopes.items()
     ]
     first, second = rows.weighted_derivatives
-    steepness = sum(matrix.times(rows.coefficients) for matrix in derivatives)
+    steepness = np.sum([matrix.times(rows.coefficients) for matrix in derivatives], axis=0)
     gradient = np.sum([matrix.gradient(first) for matrix in derivatives], axis=0)
     if not rows.scale.is_identity:
         gradient += rows.matrix.gradient(second * steepness)

@@ -38,7 +38,7 @@ def cell_of_each_row(grid: ReferenceGrid, by: Sequence[GridFactor]) -> Ints:
     cells, shape = grid.cells(by), [len(factor.levels) for factor in by]
     positions = np.zeros(shape, np.intp)
     positions[tuple(cells[factor] for factor in by)] = np.arange(len(cells[by[0]]))
-    return positions[tuple(factor.codes for factor in by)]
+    return np.asarray(positions[tuple(factor.codes for factor in by)])
 
 
 def curves(

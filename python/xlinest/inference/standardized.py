@@ -28,7 +28,7 @@ def standardized_coefficients(model: Model, deviation: bool) -> Floats:
         spreads *= np.sqrt(model.size / max(model.size - 1, 1))
     else:
         spreads /= _standard_deviations(model.variables.numbers(model.formula.response)[:, None], shares)
-    return np.where(estimates.inestimable, np.nan, estimates.value * spreads)
+    return np.asarray(np.where(estimates.inestimable, np.nan, estimates.value * spreads))
 
 
 def standardized_terms(model: Model) -> Floats:

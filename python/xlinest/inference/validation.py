@@ -74,7 +74,7 @@ def validate(models: Sequence[Model], holdout: int | None) -> Validation:
     else:
         predictions = [_each_from_others(model) for model in models]
         naive, guess = _naive_guess(first, actual, trials)
-    scored = np.isfinite([*predictions, guess]).all(axis=0)
+    scored = np.isfinite(np.array([*predictions, guess])).all(axis=0)
     if not scored.any():
         reason = reasons[0] if reasons else "Each row alone decides a coefficient; use fewer terms."
         raise DataError(f"No row can be predicted from the others. {reason}")

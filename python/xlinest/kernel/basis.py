@@ -224,7 +224,7 @@ class Basis:
     def coefficients(self, coordinates: Floats) -> Floats:
         """Give the combination of the matrix's columns that has these coordinates."""
         groups = self.matrix.groups
-        combination = self.inverse_factor @ coordinates[groups:]
+        combination: Floats = self.inverse_factor @ coordinates[groups:]
         combination[:groups] += coordinates[:groups] / self.norms[:groups]
         return combination
 

@@ -102,7 +102,7 @@ class Contrasts:
 
     def on_groups(self) -> Floats:
         """Write out the part on the groups, S + A M."""
-        table = self.average_weights @ self.averages
+        table: Floats = self.average_weights @ self.averages
         for levels, weights in zip(self.levels.T, self.level_weights.T, strict=True):
             table[np.arange(len(self)), levels] += weights
         return table
@@ -119,7 +119,7 @@ class Contrasts:
     def groups_times(self, table: Floats) -> Floats:
         """Compute `on_groups() @ table`."""
         if self._small_on_groups is not None:
-            return self._small_on_groups @ table
+            return np.asarray(self._small_on_groups @ table)
         parts = [self.average_weights @ (self.averages @ table)] if len(self.averages) else []
         for levels, weights in zip(self.levels.T, self.level_weights.T, strict=True):
             part = table.take(levels, axis=0)
@@ -128,16 +128,17 @@ class Contrasts:
 
     def times(self, table: Floats) -> Floats:
         """Compute `full() @ table`."""
+        dense, rest = self.dense, table[self.groups :]
         if table.size > _FEW_CELLS and len(self) < _FEW_CONTRASTS:
             # One term's contrasts touch few of a wide model's columns.
-            used = np.flatnonzero(self.dense.any(axis=0))
-            return self.groups_times(table[: self.groups]) + self.dense[:, used] @ table[self.groups + used]
-        return self.groups_times(table[: self.groups]) + self.dense @ table[self.groups :]
+            used = np.flatnonzero(dense.any(axis=0))
+            dense, rest = dense[:, used], rest[used]
+        return np.asarray(self.groups_times(table[: self.groups]) + dense @ rest)
 
     def group_squares(self, factors: Floats) -> Floats:
         """Compute `on_groups() ** 2 @ factors`, by multiplying out the square of S + A M."""
         if self._small_on_groups is not None:
-            return self._small_on_groups**2 @ factors
+            return np.asarray(self._small_on_groups**2 @ factors)
         weighted = self.averages * factors
         result: Floats = (self.average_weights @ (weighted @ self.averages.T) * self.average_weights).sum(
             axis=1

@@ -94,7 +94,9 @@ class FixedEffects:
     def _times(self, effects: Floats) -> Floats:
         """Compute B'WMB v."""
         if self._table is not None:
-            return self._diagonal * effects - (self._table @ effects * self._first_inverse) @ self._table
+            return np.asarray(
+                self._diagonal * effects - (self._table @ effects * self._first_inverse) @ self._table
+            )
         if len(self._others) > 1:
             return self._sums(self._weighted(self._within(self._spread(effects))))
         means = self._means(self._spread(effects)).take(self._first.codes)

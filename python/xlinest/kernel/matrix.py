@@ -83,7 +83,7 @@ def _gram(block: Floats, weights: Floats | None) -> Floats:
     BLAS halves the work of a matrix times its transpose.
     """
     if weights is None:
-        return block @ block.T
+        return np.asarray(block @ block.T)
     products, step = np.zeros((len(block), len(block))), max(_CELLS_IN_CACHE // len(block), 512)
     for start in range(0, len(weights), step):
         scaled = block[:, start : start + step] * np.sqrt(weights[start : start + step])

@@ -39,7 +39,7 @@ class Classical:
         return self._variance * whitened.length**2
 
     def joint(self, coordinates: Floats) -> Floats:
-        return self._variance * (coordinates @ coordinates.T)
+        return np.asarray(self._variance * (coordinates @ coordinates.T))
 
 
 class Sandwich:
@@ -83,7 +83,7 @@ class Sandwich:
             coordinates[:, len(self._group_weights) :],
         )
         mixed = groups @ self._cross_block @ dense.T
-        return (
+        return np.asarray(
             (groups * self._groups_block) @ groups.T + mixed + mixed.T + dense @ self._dense_block @ dense.T
         )
 

@@ -121,7 +121,7 @@ class Poisson(Family):
         # With g = ln(mean / y), half the deviance is y (exp(g) - 1 - g). For a count of 0 it is the mean.
         positive: Floats = np.maximum(y, 1.0)
         gap: Floats = eta - np.log(positive)
-        return 2 * (positive * np.expm1(gap) - y * gap + (positive - y))
+        return np.asarray(2 * (positive * np.expm1(gap) - y * gap + (positive - y)))
 
     def log_likelihood(self, y: Floats, weights: Floats, trials: Floats | None, deviance: float) -> float:
         return float(weights @ (y * np.log(np.maximum(y, 1.0)) - y - log_gamma(y + 1))) - deviance / 2
@@ -148,7 +148,9 @@ class NegativeBinomial(Family):
         if math.isinf(self.theta):
             return Poisson().deviances(y, eta)
         total = y + self.theta
-        return 2 * (y * (np.log(np.maximum(y, 1.0)) - eta) + total * np.log1p((np.exp(eta) - y) / total))
+        return np.asarray(
+            2 * (y * (np.log(np.maximum(y, 1.0)) - eta) + total * np.log1p((np.exp(eta) - y) / total))
+        )
 
     def log_likelihood(self, y: Floats, weights: Floats, trials: Floats | None, deviance: float) -> float:
         poisson, theta = Poisson().log_likelihood(y, weights, trials, deviance), self.theta
@@ -203,7 +205,7 @@ def _bounded_exp(eta: Floats) -> Floats:
 
 
 def _entropy(share: Floats) -> Floats:
-    return -share * np.log(share) - (1 - share) * np.log1p(-share)
+    return np.asarray(-share * np.log(share) - (1 - share) * np.log1p(-share))
 
 
 def _stirling_remainder(x: Floats) -> Floats:

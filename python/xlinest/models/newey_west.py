@@ -88,6 +88,6 @@ class NeweyWest:
         first = self._first
         groups, others = coordinates[:, :first], coordinates[:, first:]
         mixed = groups @ self._columns[:first] @ others.T
-        return (
+        return np.asarray(
             (groups * self._diagonal) @ groups.T + mixed + mixed.T + others @ self._columns[first:] @ others.T
         )

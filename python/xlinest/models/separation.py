@@ -99,7 +99,7 @@ def separated_along(
     furthest = float(forward.max())
     if furthest <= _CLEAR_SPLIT * backward:
         return separated
-    candidates = forward > max(_CLEAR_SPLIT * backward, _MOVES * furthest)
+    candidates = forward > max(_CLEAR_SPLIT * backward, _ROUNDING * furthest)
     left_out = separated | candidates
     weights = (~left_out).astype(float)
     weights[anchors(matrix, left_out)] = 1.0

@@ -79,7 +79,7 @@ class WorkingDayStep(TimeStep):
     def ticks(self, times: Floats) -> Floats:
         days, first = self.calendar.days(times), self.calendar.days(np.array(self.origin))
         is_tick = np.is_busday(days, self.week) & np.isfinite(times)
-        return np.where(is_tick, np.busday_count(first, days, self.week), np.nan)
+        return np.asarray(np.where(is_tick, np.busday_count(first, days, self.week), np.nan))
 
     def times(self, ticks: Ints) -> Floats:
         first = self.calendar.days(np.array(self.origin))
@@ -103,7 +103,7 @@ class MonthStep(TimeStep):
 
     def ticks(self, times: Floats) -> Floats:
         ticks, left = np.divmod(months_since_1970(self.calendar.days(times)) - self.first_month, self.months)
-        return np.where((left == 0) & np.isfinite(times), ticks, np.nan)
+        return np.asarray(np.where((left == 0) & np.isfinite(times), ticks, np.nan))
 
     def times(self, ticks: Ints) -> Floats:
         months = (self.first_month + ticks * self.months).astype("datetime64[M]")

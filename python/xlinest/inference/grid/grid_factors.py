@@ -96,7 +96,7 @@ def crossed(factors: Sequence[GridFactor]) -> dict[GridFactor, Ints]:
 
 def counts_at(points: Points, factors: Sequence[GridFactor], weights: Floats | None = None) -> Floats:
     """Tell how many rows, or how much weight, share each point's levels of these factors."""
-    return _table(factors, weights)[tuple(points[factor] for factor in factors)]
+    return np.asarray(_table(factors, weights)[tuple(points[factor] for factor in factors)])
 
 
 def _shape(factors: Sequence[GridFactor]) -> list[int]:

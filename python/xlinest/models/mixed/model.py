@@ -125,7 +125,7 @@ class RandomIntercepts(Model):
 
     def whitened(self, contrasts: Contrasts) -> Floats:
         """Give the contrasts in a basis where their covariances are proportional to their inner products."""
-        return self.coordinates(contrasts)[0] @ np.linalg.cholesky(self._satterthwaite.covariance)
+        return np.asarray(self.coordinates(contrasts)[0] @ np.linalg.cholesky(self._satterthwaite.covariance))
 
     def test(self, rows: Floats, targets: Floats) -> JointTest:
         coordinates, values = self.coordinates(Contrasts.of(rows, self.design.groups))

@@ -116,7 +116,7 @@ class GroupSums:
     def gram(self, factors: Floats) -> Floats:
         """Compute `sums' diag(factors) sums`."""
         if self._pairs is None:
-            return (self.sums.T * factors) @ self.sums
+            return np.asarray((self.sums.T * factors) @ self.sums)
         groups, places, products = self._pairs
         half = totals(places, products * factors[groups], self.width**2).reshape(self.width, -1)
         half[self.random :] = (self.sums[:, self.random :].T * factors) @ self.sums

@@ -28,6 +28,7 @@ class NewRows:
         self._sample = design.variables.sample
         self._usable = np.ones(dataset.size, bool)
         variables = design.formula.variables
+        self._predictors = {header for variable in variables for header in variable.columns}
         self._add_derived(variables)
         self.columns = {header: self.column(header) for variable in variables for header in variable.columns}
         self._numeric = numeric_headers(variables)
@@ -89,19 +90,14 @@ class NewRows:
                 cure = f"include a header row that holds {quoted(header)}"
                 raise DataError(f"The new data has none of the model's headers; {cure}.") from None
             raise DataError(f"In the new data, {unknown}") from None
-        options = self._sample.options
-        column = self._sample.dataset.column(header).read_alike(source)
-        is_predictor = header not in (
-            *self._sample.weight_columns,
-            *self._sample.size_columns,
-            self._sample.time_header,
-        )
-        return column.with_blanks_as_zero() if options.blank_is_zero and is_predictor else column
+        sample = self._sample
+        column = sample.dataset.column(header).read_alike(source)
+        others = (*sample.weight_columns, *sample.size_columns, sample.time_header)
+        is_predictor = header in self._predictors and header not in others
+        return column.with_blanks_as_zero() if sample.options.blank_is_zero and is_predictor else column
 
     def weights(self) -> Floats | None:
-        """Give the weights of the usable rows: 1 in an unweighted model, and None if the column is
-        not there.
-        """
+        """Give the weights of the usable rows: 1 in an unweighted model, and None without their columns."""
         if not self._sample.weighting:
             return np.ones(len(self.usable))
         if not all(header in self.dataset for header in self._sample.weight_columns):
@@ -125,9 +121,7 @@ class NewRows:
         return exposures
 
     def far_outside(self) -> Iterator[tuple[str, Bools]]:
-        """Give, for each numeric column, the usable rows that are further from its range than that
-        is wide.
-        """
+        """Mark, for each numeric column, the usable rows that miss its range by more than its width."""
         for header in self._numeric:
             fitted, new = self._sample.numbers(header), self.columns[header].numbers[self.usable]
             low, high = fitted.min(), fitted.max()

@@ -114,9 +114,7 @@ def _product_rule(operator: str, a: Any, a_slope: Any, b: Any, b_slope: Any) -> 
 def slope_strips(
     design: Design, values: Mapping[Variable, Any], variable: Variable, slope: Floats
 ) -> Iterator[StripFields]:
-    """Give the derivatives of the columns that hold a variable, when the variable has this slope in
-    each row.
-    """
+    """Give the derivatives of the columns that hold a variable, from its own slope in each row."""
     for number in design.parts_with[variable]:
         part = design.fitted[number]
         if variable.kind == "poly":

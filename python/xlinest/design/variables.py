@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xlinest.cells import DataError, limits
+from xlinest.cells.values import FIRST_SAFE_SERIAL
 from xlinest.cells.wording import counted, listed, quoted, suggestion
 from xlinest.data.arithmetic import Arithmetic
 from xlinest.data.column import MARKERS, DataColumn
@@ -16,8 +17,8 @@ from xlinest.data.roles import needs_numbers
 from xlinest.data.sample import Sample
 from xlinest.data.split import Floats, Ints
 from xlinest.design.polynomial import Polynomial
-from xlinest.language.names import level_key, position_of
-from xlinest.language.syntax import Name
+from xlinest.language.names import level_key, position_of, quote_name
+from xlinest.language.syntax import Call, Name
 from xlinest.language.terms import Formula, Variable
 
 _CODES = range(3, 13)
@@ -77,12 +78,21 @@ class Variables:
         return self._numbers[variable]
 
     def _computed(self, variable: Variable) -> Floats:
+        self._refuse_counts_as_dates(variable)
         values: Floats = self.arithmetic.evaluate(variable.expression, self.sample.numbers)
         if not isinstance(variable.expression, Name) and (undefined := np.isnan(values)).any():
             cells = self.sample.cells_named(variable.columns[0], undefined)
             cure = "mend them if they are mistakes, or else use a model that allows such values"
             raise DataError(f"{variable.label} is undefined for {cells}; {cure}.")
         return values
+
+    def _refuse_counts_as_dates(self, variable: Variable) -> None:
+        """Months numbered from 1 to 12 would be read as the days around New Year 1900."""
+        match variable.expression:
+            case Call(function="year" | "quarter" | "month", arguments=(Name(text=header),)):
+                if self.sample.numbers(header).max() < FIRST_SAFE_SERIAL:
+                    found = f"{variable.label} needs dates, but {quoted(header)} holds small numbers"
+                    raise DataError(f"{found}; if they are codes, write factor({quote_name(header)}).")
 
     def factor(self, variable: Variable, is_grouping: bool = False) -> Factor:
         """The groups of a random intercept get no columns, so there may be any number of them."""
@@ -97,10 +107,33 @@ class Variables:
                 raise DataError(
                     f"{found} in the rows used, so it compares nothing; remove it from the model."
                 )
-            self._factors[variable] = (
-                _reordered(factor, variable, self.sample) if variable.first_levels else factor
-            )
+            self._factors[variable] = self._reordered(factor, variable) if variable.first_levels else factor
         return self._factors[variable]
+
+    def _reordered(self, factor: Factor, variable: Variable) -> Factor:
+        """A named level that a filter leaves out is passed over, unless it is the baseline."""
+        first: list[int] = []
+        for level in variable.first_levels:
+            if (place := position_of(level, factor.levels)) is not None:
+                first.append(place)
+            elif not first or position_of(level, self._levels_of_all_rows(variable)) is None:
+                found = f"{quoted(variable.label)} has no level {quoted(level)} in the rows used"
+                raise DataError(f"{found}; {suggestion(level, factor.levels)}")
+        order = list(dict.fromkeys([*first, *range(len(factor.levels))]))
+        return Factor(
+            np.argsort(order).take(factor.codes), [factor.levels[place] for place in order], factor.merges
+        )
+
+    def _levels_of_all_rows(self, variable: Variable) -> list[str]:
+        columns = self.sample.columns
+        return self._own_factor(variable, columns, filled_rows(columns[variable.columns[0]])).levels
+
+    def _own_factor(self, variable: Variable, columns: dict[str, DataColumn], rows: Ints) -> Factor:
+        """Give the levels that these rows have, whatever the fitted ones are."""
+        if not needs_numbers(variable):
+            return column_factor(columns[variable.columns[0]], rows, limited=False)
+        values = self.arithmetic.evaluate(variable.expression, lambda header: columns[header].numbers[rows])
+        return _computed_factor(variable, values)
 
     def replay_numbers(self, variable: Variable, numbers: Callable[[str], Floats]) -> Floats:
         """Give a number or a `poly` on other rows, with NaN where it is undefined."""
@@ -112,13 +145,7 @@ class Variables:
         self, variable: Variable, columns: dict[str, DataColumn], rows: Ints
     ) -> tuple[Ints, Factor]:
         """Give the fitted code of each of these rows, or -1, and the rows' own levels."""
-        if needs_numbers(variable):
-            values = self.arithmetic.evaluate(
-                variable.expression, lambda header: columns[header].numbers[rows]
-            )
-            own = _computed_factor(variable, values)
-        else:
-            own = column_factor(columns[variable.columns[0]], rows, limited=False)
+        own = self._own_factor(variable, columns, rows)
         key = level_key if needs_numbers(variable) else self.sample.columns[variable.columns[0]].level_key
         places = {key(level): place for place, level in enumerate(self.levels(variable))}
         return np.array([places.get(key(level), -1) for level in own.levels], np.intp)[own.codes], own
@@ -165,24 +192,3 @@ def _computed_factor(variable: Variable, values: Floats) -> Factor:
             levels=[names[int(level)] if level.isdigit() else level for level in factor.levels]
         )
     return factor
-
-
-def _is_in_column(level: str, variable: Variable, sample: Sample) -> bool:
-    column = sample.columns[variable.columns[0]]
-    return position_of(level, column_factor(column, filled_rows(column), limited=False).levels) is not None
-
-
-def _reordered(factor: Factor, variable: Variable, sample: Sample) -> Factor:
-    """A named level that a filter leaves out is passed over, unless it is the baseline."""
-    first: list[int] = []
-    for level in variable.first_levels:
-        if (place := position_of(level, factor.levels)) is None:
-            if first and _is_in_column(level, variable, sample):
-                continue
-            hint = suggestion(level, factor.levels)
-            raise DataError(f"{quoted(variable.label)} has no level {quoted(level)} in the rows used; {hint}")
-        first.append(place)
-    order = list(dict.fromkeys([*first, *range(len(factor.levels))]))
-    return Factor(
-        np.argsort(order).take(factor.codes), [factor.levels[place] for place in order], factor.merges
-    )

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _LOOSE_DATE = re.compile(r"\d{1,4}([/-])\d{1,2}\1\d{1,4}")
-_LOOSE_YEAR = re.compile(r"(19|20)\d\d([/-]\d\d?)?|\d\d?[/-]\d{1,4}")
+_LOOSE_YEAR = re.compile(r"(19|20)\d\d([/-]\d\d?|\d\d|\d{4})?|\d\d?[/-]\d{1,4}")
 
 
 def checked_condition(scope: Scope, node: Node) -> Node:
@@ -42,6 +42,8 @@ def checked_condition(scope: Scope, node: Node) -> Node:
         if len(node.operators) > 1:
             scope.fail(node, 'compare two things at a time, as in "x > 1 and x < 5".')
         return _comparison(scope, node)
+    if isinstance(node, Chain) and "|" in node.operators:
+        scope.fail(node, 'join conditions with "or", not with "|".')
     if isinstance(node, Chain) and is_condition(node):
         return node._replace(operands=tuple(checked_condition(scope, one) for one in node.operands))
     if isinstance(node, Name) and scope.headers.is_logical(scope.stored_header(node)):
@@ -57,14 +59,15 @@ def _comparison(scope: Scope, node: Chain) -> Node:
         scope.fail(node, "this comparison uses no column; write a header that is a number like [2024].")
     column, literal = unbracketed(left), _literal(scope, unbracketed(right))
     is_word = isinstance(literal, str) and scope.headers.number_in(literal) is None
-    if isinstance(column, Name) and (scope.headers.is_text(scope.stored_header(column)) or is_word):
+    is_text = isinstance(column, Name) and scope.headers.is_text(scope.stored_header(column))
+    for side, other in () if is_text else ((left, right), (right, left)):
+        _refuse_loose_date(scope, unbracketed(side), unbracketed(other), is_word)
+    if isinstance(column, Name) and (is_text or is_word):
         if relation not in ("=", "<>"):
             scope.fail(node, f"text is compared with = or <>, not with {relation}.")
         match = _text_match(scope, column._replace(text=scope.header(column)), unbracketed(right), literal)
         equal = derived_name(match, node.span)
         return equal if relation == "=" else Unary("not", equal, node.span)
-    for side, other in ((left, right), (right, left)):
-        _refuse_loose_date(scope, unbracketed(side), unbracketed(other))
     return Chain((_number(scope, left), _number(scope, right)), (relation,), node.span)
 
 
@@ -94,14 +97,15 @@ def _number(scope: Scope, node: Node) -> Node:
     return scope.arithmetic(node) if value is None else Constant(value, node.span)
 
 
-def _refuse_loose_date(scope: Scope, node: Node, other: Node) -> None:
-    """`03/04/2024` is a division, and `2024` a day in 1905: both would quietly let every row pass."""
-    typed = scope.text_of(node)
-    is_arithmetic = isinstance(node, Chain) and _LOOSE_DATE.fullmatch(typed)
+def _refuse_loose_date(scope: Scope, node: Node, other: Node, is_word: bool) -> None:
+    """`03/04/2024` is a division or a word, and `2024` a day in 1905: each could let every row pass."""
+    typed = scope.text_of(node).strip("'\"")
+    is_loose = _LOOSE_DATE.fullmatch(typed)
     against_dates = (
         isinstance(other, Name)
         and _is_header(scope, other)
         and scope.headers.is_date(scope.stored_header(other))
     )
-    if is_arithmetic or against_dates and _LOOSE_YEAR.fullmatch(typed.strip("'\"")):
+    is_arithmetic = is_loose and isinstance(node, Chain)
+    if is_arithmetic or against_dates and (is_loose and is_word or _LOOSE_YEAR.fullmatch(typed)):
         scope.fail(node, f"write {quoted(typed)} as a whole date like 2024-12-31, or use year().")

@@ -103,6 +103,7 @@ class _Expansion:
         self.set_aside = {*set_aside, *response.columns}
         self.bits: dict[Member, int] = {}
         self.intercept = True
+        self.is_removing = False
         self.products = 0
 
     def total(self, node: Node, is_whole: bool = False) -> _Terms:
@@ -114,7 +115,7 @@ class _Expansion:
             if isinstance(operand, Unary) and operand.operator in ("+", "-"):
                 sign, operand = "+" if sign == operand.operator else "-", operand.operand
             if isinstance(operand, Constant) and operand.value in (0, 1):
-                self.intercept = (sign == "+") == (operand.value == 1)
+                self.intercept = ((sign == "+") == (operand.value == 1)) != self.is_removing
             elif sign == "+":
                 terms = self.checked(terms, self.expand(operand))
             else:
@@ -122,7 +123,10 @@ class _Expansion:
         return terms
 
     def remove(self, terms: _Terms, node: Node) -> None:
+        """Within what is removed, `- 1` puts the intercept back, as in R."""
+        self.is_removing = not self.is_removing
         found = [term for term in self.expand(node) if term in terms]
+        self.is_removing = not self.is_removing
         if not found:
             text = quoted(self.scope.text_of(node))
             self.scope.fail(
@@ -170,7 +174,7 @@ class _Expansion:
         terms: _Terms = {}
         for first in left:
             self.checked(terms, dict.fromkeys(first | second for second in right))
-            if self.products > _MOST_PRODUCTS and len(terms) > 0:
+            if self.products > _MOST_PRODUCTS:
                 raise self.too_many()
         return terms
 

@@ -29,18 +29,19 @@ def addends(node: Node) -> list[tuple[str, Node]]:
 
 def read_groupings(scope: Scope, right: Node, response: Variable) -> tuple[Term, ...]:
     """Read the groupings of the random intercepts that the right side of a model adds."""
-    groupings: dict[frozenset[Variable], Term] = {}
+    found: list[list[Variable]] = []
     for sign, operand in addends(right):
         if not (bar := random_part(operand)):
             continue
         if sign == "-":
             scope.fail(operand, "a random intercept cannot be subtracted; join it with +, or leave it out.")
         for variables in _groupings(scope, bar):
-            if any(set(variable.columns) & set(response.columns) for variable in variables):
+            if _share_a_column(variables, response):
                 scope.fail(bar, f"{quoted(response.label)} is the response, so it cannot name the groups.")
-            groupings.setdefault(frozenset(variables), Term(map(Member, dict.fromkeys(variables))))
+            found.append(variables)
+    groupings = _distinct_terms(found)
     limits.refuse_above(limits.GROUPINGS, len(groupings), "random intercepts", "use fewer")
-    return tuple(groupings.values())
+    return groupings
 
 
 def is_absorb(node: Node) -> TypeGuard[Call]:
@@ -49,16 +50,28 @@ def is_absorb(node: Node) -> TypeGuard[Call]:
 
 def read_absorbed(scope: Scope, right: Node, response: Variable) -> tuple[Term, ...]:
     """Read the groupings that the right side of a model absorbs."""
-    absorbed: dict[frozenset[Variable], Term] = {}
+    found: list[list[Variable]] = []
     for sign, operand in addends(right):
         for argument in operand.arguments if is_absorb(operand) else ():
             if sign == "-":
                 scope.fail(operand, "absorb() cannot be subtracted; join it with +, or leave it out.")
             variables = _columns(scope, argument, "write absorb(a, b), or absorb(a:b) for their combinations")
-            if any(set(variable.columns) & set(response.columns) for variable in variables):
+            if _share_a_column(variables, response):
                 scope.fail(argument, f"{quoted(response.label)} is the response, so it cannot be absorbed.")
-            absorbed.setdefault(frozenset(variables), Term(map(Member, dict.fromkeys(variables))))
-    return tuple(absorbed.values())
+            found.append(variables)
+    return _distinct_terms(found)
+
+
+def _share_a_column(variables: list[Variable], response: Variable) -> bool:
+    return any(set(variable.columns) & set(response.columns) for variable in variables)
+
+
+def _distinct_terms(groupings: list[list[Variable]]) -> tuple[Term, ...]:
+    """`a:b` and `b:a` are one grouping, which keeps its first spelling."""
+    terms: dict[frozenset[Variable], Term] = {}
+    for variables in groupings:
+        terms.setdefault(frozenset(variables), Term(map(Member, dict.fromkeys(variables))))
+    return tuple(terms.values())
 
 
 def _groupings(scope: Scope, bar: Chain) -> list[list[Variable]]:
@@ -82,10 +95,8 @@ def _columns(scope: Scope, node: Node, cure: str) -> list[Variable]:
     node = unbracketed(node)
     if isinstance(node, Chain) and node.operators[0] == ":":
         return [variable for operand in node.operands for variable in _columns(scope, operand, cure)]
-    if isinstance(node, Name | Call):
-        variable = scope.variable(node)
-        if isinstance(node, Name) or variable.kind == "factor":
-            return [variable.as_grouping()]
+    if isinstance(node, Name | Call) and (variable := scope.variable(node)).kind != "poly":
+        return [variable.as_grouping()]
     scope.fail(
         node,
         f"expected the column that names the groups, but found {quoted(scope.text_of(node))}; {cure}.",

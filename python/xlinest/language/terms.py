@@ -34,9 +34,10 @@ class Variable:
         return cls(quote_name(header), header, "factor" if is_text else "number", Name(header, (0, 0)))
 
     def as_grouping(self) -> Variable:
-        """Give the variable as it names groups, for which a column of numbers needs no `factor()`."""
-        is_column = isinstance(self.expression, Name) and not self.expression.derived
-        return Variable.of_column(self.columns[0], is_text=True) if is_column else self
+        """Give the variable as it names groups, for which numbers need no `factor()`."""
+        if isinstance(self.expression, Name) and not self.expression.derived:
+            return Variable.of_column(self.columns[0], is_text=True)
+        return self if self.kind == "factor" else replace(self, text=f"factor({self.text})", kind="factor")
 
     @cached_property
     def columns(self) -> tuple[str, ...]:

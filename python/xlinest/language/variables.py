@@ -147,9 +147,7 @@ class Scope:
             if function == "error" and (groups := next(names(node), None)):
                 cure = f"write (1 | {self.text_of(groups)}) in its place"
                 self.fail(node, f"Error() is how R's aov names the subjects; {cure}.")
-            hint = suggestion(
-                node.function, [name.replace("i", "I") if name == "i" else name for name in _FUNCTIONS]
-            )
+            hint = suggestion(node.function, ["I" if name == "i" else name for name in _FUNCTIONS])
             self.fail(node, f"{quoted(node.function)} is an unknown function; {hint}")
         if function == "lag":  # a model's own have become derived columns by now
             self.fail(node, "lag() can stand only in the model; make a column of it in the sheet.")

@@ -29,7 +29,7 @@ def simulated(random: np.random.Generator, length: int, rho: float) -> np.ndarra
 def coverage(length: int, rho: float, count: int, model: str = MODEL) -> np.ndarray:
     """Give the share of the series whose interval holds the true value, for each month ahead."""
     random = np.random.default_rng([length, round(100 * rho)])
-    dates = (np.datetime64("2005-01") + np.arange(length)).astype("datetime64[D]")
+    dates = (np.datetime64("2005-01") + np.arange(length).astype("timedelta64[M]")).astype("datetime64[D]")
     held = np.zeros(AHEAD)
     for _ in range(count):
         y = simulated(random, length + AHEAD, rho)

@@ -10,7 +10,7 @@ from xlinest.inference.time.serial_correlation import in_time_order
 RANDOM = np.random.default_rng(6)
 ORDER = RANDOM.permutation(120)
 WAVE = np.sin(np.arange(120) / 3) + RANDOM.normal(size=120) / 3
-DAYS = np.datetime64("2024-01-01") + np.arange(120)
+DAYS = np.datetime64("2024-01-01") + np.arange(120).astype("timedelta64[D]")
 SORTED = {"day": DAYS, "x": RANDOM.normal(size=120), "y": WAVE, "n": RANDOM.poisson(np.exp(2 + WAVE))}
 SERIES = {name: values[ORDER] for name, values in SORTED.items()}
 PANEL = SERIES | {"day": DAYS[ORDER % 20], "store": ORDER // 20}

@@ -193,7 +193,8 @@ def test_each_stores_elasticity_is_given_as_such():
 
 def test_a_trend_in_dates_is_a_growth_per_year():
     days = np.arange(0, 1500, 30)
-    columns = {"day": np.datetime64("2020-01-01") + days, "y": 1.08 ** (days / 365.25) + days % 4 / 1e4}
+    dates = np.datetime64("2020-01-01") + days.astype("timedelta64[D]")
+    columns = {"day": dates, "y": 1.08 ** (days / 365.25) + days % 4 / 1e4}
     assert xlinest.fit(columns, "ln(y) ~ day").explain()["Meaning"][1] == "Predicted y grows by 8% a year."
 
 

@@ -90,11 +90,10 @@ class DataColumn:
         others = self.split.others
         if self.split.categorical and text is None:
             text = True
-        texts = [cell for cell in others if isinstance(cell, str)]
-        keys, no_value = each_key(level_key, texts), _NO_VALUE | missing
-        candidates = list(
-            dict.fromkeys(cell for cell, key in zip(texts, keys, strict=True) if key not in no_value)
-        )
+        candidates = [cell for cell in dict.fromkeys(others) if isinstance(cell, str)]
+        keys, no_value = each_key(level_key, candidates), _NO_VALUE | missing
+        if not no_value.isdisjoint(keys):
+            candidates = [cell for cell, key in zip(candidates, keys, strict=True) if key not in no_value]
         expected = text is False or self._numbers is not None
         text_numbers = read_numbers(candidates, source.date1904, source.decimal_mark, expected)
         if text_numbers.ambiguous and self._numbers is not None:
@@ -102,19 +101,14 @@ class DataColumn:
         self.text_numbers = text_numbers
         if text is None and are_measurements(candidates):
             text = False
-        states: dict[Other, int] = dict.fromkeys(candidates, _WORD)
-        states.update(dict.fromkeys(text_numbers.ambiguous, _AMBIGUOUS))
-        states.update(dict.fromkeys(text_numbers.numbers, _NUMBER))
-        if (
-            len(states) == len(others)
-            and self._numbers is None
-            and not text_numbers.numbers
-            and not text_numbers.ambiguous
-            and text is not False
-        ):
+        has_numbers = self._numbers is not None or text_numbers.numbers or text_numbers.ambiguous
+        if len(candidates) == len(others) and not has_numbers and text is not False:
             self.is_text = True  # nothing but words
             return
 
+        states: dict[Other, int] = dict.fromkeys(candidates, _WORD)
+        states.update(dict.fromkeys(text_numbers.ambiguous, _AMBIGUOUS))
+        states.update(dict.fromkeys(text_numbers.numbers, _NUMBER))
         table = np.array([states.get(cell, _MISSING) for cell in others] + [_NUMBER])
         counts = np.bincount(table[codes], minlength=_FAULT + 1)
         numeric = counts[_NUMBER] + counts[_AMBIGUOUS]

@@ -169,8 +169,9 @@ def _split_polars(series: Any) -> Split:
 
 def _split_categories(categories: list[Any], codes: Any) -> Split:
     """The code -1 stands for a missing value."""
-    shown = str if set(map(type, categories)) <= {str, int} else display  # the same, but quicker
-    labels: list[Any] = [text.removesuffix(" 00:00:00") for text in map(shown, categories)]
+    labels: list[Any] = list(map(str, categories))
+    if not set(map(type, categories)) <= {str, int}:
+        labels = [display(category).removesuffix(" 00:00:00") for category in categories]
     places = codes.astype(np.intp)
     if places.min(initial=0) < 0:
         places[places < 0] = len(labels)

@@ -104,6 +104,8 @@ def column_factor(column: DataColumn, rows: Ints | slice, limited: bool = True) 
     label_of = dict(zip(keys, labels, strict=True))
     if limited:
         _refuse_many(len(label_of), column.name)
+    if split.categorical and len(label_of) == len(cells):  # the categories are the levels, as they stand
+        return Factor(codes, labels)
     order = list(label_of) if split.categorical else _ordered(list(label_of), _values(column, used, keys))
 
     merges = []

@@ -6,8 +6,9 @@ A function imports a table that few formulas need when it is first called, so th
 import importlib
 import pkgutil
 
-from xlinest.garbage import uncollected
+from xlinest.garbage import reuse_freed_memory, uncollected
 
+reuse_freed_memory()
 with uncollected():
     from xlinest.functions import linest_family, model_family  # noqa: F401  (these two come first in lists)
     from xlinest.functions.fit import Fit, fit

@@ -1,36 +1,29 @@
-"""Projecting the indicators of several factors out of a vector, without a column for any of their levels.
+"""Projecting the indicators of several factors out of vectors, without a column for any of their levels.
 
 Let A hold the indicators of the largest factor, B those of all the others, and W the weights. Taking out the
 means of A's levels is the projection M = I - A (A'WA)⁻¹ A'W. The effects v of the other factors then solve
 
     B'WMB v = B'WM x,
 
-which conjugate gradients do with a pass over the rows for each step, preconditioned by the diagonal of B'WB
-(Gaure, Computational Statistics and Data Analysis 66, 2013). The system is singular, but consistent.
+which conjugate gradients do, preconditioned by the diagonal of B'WB (Gaure, Computational Statistics and Data
+Analysis 66, 2013). The system is singular, but consistent. Its matrix is made of the factors' cross tables.
 """
 
 import itertools
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from xlinest.kernel.matrix import Floats, Ints, is_within, totals
+from xlinest.kernel.cross_table import LANES, CrossTable, Levels, cross_tables
+from xlinest.kernel.matrix import Floats, is_within
 
 _TOLERANCE = 1e-10
 """The error that is left in a residual, as a share of its length."""
 _ROUNDING = 1e-13
 _MOST_CELLS = 4_000_000_000  # rows times steps: about half a minute
 _MOST_STEPS = 50_000
-_DENSE_CELLS_PER_ROW = 4
 _IS_NULL = 1e-5
-
-
-class Levels(NamedTuple):
-    """A factor: each row's level, and the number of levels."""
-
-    codes: Ints
-    size: int
+_LINKS_PER_LEVEL = 8  # so many rows usually connect all the levels
 
 
 class TooManySteps(ArithmeticError):
@@ -43,85 +36,100 @@ class FixedEffects:
     def __init__(self, factors: Sequence[Levels], weights: Floats | None = None) -> None:
         """The largest factor must come first."""
         self._first, *self._others = factors
-        self._weights, self._height = weights, len(self._first.codes)
-        self._starts = [0, *itertools.accumulate(factor.size for factor in self._others)]
-        self._first_inverse = _reciprocal(totals(self._first.codes, weights, self._first.size))
+        self._weights = weights
+        ends = [0, *itertools.accumulate(factor.size for factor in self._others)]
+        self._spans = list(itertools.starmap(slice, itertools.pairwise(ends)))
+        """Where the effects of each other factor lie in v."""
+        self._first_inverse = _reciprocal(self._first.totals(weights))
         self._diagonal = self._sums(weights)
-        self._preconditioner = _reciprocal(self._diagonal)
-        self._steps_left = _MOST_CELLS // self._height
-        self._table: Floats | None = None
-        """A'WB, where two factors have so few levels that it is quicker than a pass over the rows."""
-        cells = self._first.size * self._starts[-1]
-        if len(self._others) == 1 and cells <= _DENSE_CELLS_PER_ROW * self._height:
-            pairs = self._first.codes * self._starts[-1] + self._others[0].codes
-            self._table = totals(pairs, weights, cells).reshape(self._first.size, -1)
+        self._steps_left = _MOST_CELLS // len(self._first.codes)
+        self._tables: dict[tuple[Levels, Levels], CrossTable] = {}
+        for one, other in itertools.combinations(factors, 2):
+            self._tables[one, other], self._tables[other, one] = cross_tables(one, other, weights)
 
-    def residuals(self, values: Floats, reduction: float = 0.0) -> Floats:
-        """Give what the factors leave of a vector. A `reduction` of the error by that factor is enough."""
-        within = self._within(values)
-        if not self._others:
-            return within
-        within -= self._spread(self._solve(within, reduction))
-        return self._within(within)
+    def residuals(self, vectors: Sequence[Floats], reduction: float = 0.0) -> list[Floats]:
+        """Give what the factors leave of each vector. A `reduction` of the error by that factor is enough."""
+        residuals = [self._within(values) for values in vectors]
+        for batch in itertools.batched(residuals if self._others else (), LANES, strict=False):
+            effects = self._solve(batch, reduction)
+            for left, own, means in zip(batch, effects, self._first_means(effects.T).T, strict=False):
+                left += means.take(self._first.codes)
+                for factor, span in zip(self._others, self._spans, strict=True):
+                    left -= own[span].take(factor.codes)
+        return residuals
 
     def effects(self, values: Floats) -> list[Floats]:
         """Find one set of effects, for each factor, whose sums fit a vector best."""
-        others = self._solve(self._within(values), 0.0) if self._others else np.zeros(0)
-        left = values - self._spread(others) if self._others else values
-        return [self._means(left), *np.split(others, self._starts[1:])[:-1]]
+        if not self._others:
+            return [self._means(values)]
+        effects = self._solve([self._within(values)], 0.0)
+        first = self._means(values) - self._first_means(effects.T)[:, 0]
+        return [first, *(effects[0, span] for span in self._spans)]
 
     def _weighted(self, values: Floats) -> Floats:
         return values if self._weights is None else values * self._weights
 
     def _means(self, values: Floats) -> Floats:
-        return totals(self._first.codes, self._weighted(values), self._first.size) * self._first_inverse
+        return self._first.totals(self._weighted(values)) * self._first_inverse
 
     def _within(self, values: Floats) -> Floats:
         """Compute M x, the values less the means of the largest factor's levels."""
-        return values - self._means(values).take(self._first.codes)
-
-    def _spread(self, effects: Floats) -> Floats:
-        """Compute B v, each row's sum of the other factors' effects."""
-        first, *rest = (
-            effects[start:].take(codes) for (codes, _), start in zip(self._others, self._starts, strict=False)
-        )
-        return sum(rest, first)
+        means = self._means(values).take(self._first.codes)
+        return np.subtract(values, means, out=means)
 
     def _sums(self, values: Floats | None) -> Floats:
         """Compute B'x, the sum of the values in each level of the other factors."""
-        return np.concatenate([np.zeros(0), *(totals(codes, values, size) for codes, size in self._others)])
+        return np.concatenate([np.zeros(0), *(factor.totals(values) for factor in self._others)])
+
+    def _crossed(self, factor: Levels, effects: Floats) -> Floats:
+        """Add up the effects of the other factors, a column for each lane, in each level of this one."""
+        first, *rest = (
+            self._tables[factor, other] @ effects[span]
+            for other, span in zip(self._others, self._spans, strict=True)
+            if other is not factor
+        )
+        return np.asarray(sum(rest, first))
+
+    def _first_means(self, effects: Floats) -> Floats:
+        """Compute (A'WA)⁻¹ A'WB v, with a column for each lane."""
+        return self._crossed(self._first, effects) * self._first_inverse[:, None]
 
     def _times(self, effects: Floats) -> Floats:
-        """Compute B'WMB v."""
-        if self._table is not None:
-            return np.asarray(
-                self._diagonal * effects - (self._table @ effects * self._first_inverse) @ self._table
-            )
-        if len(self._others) > 1:
-            return self._sums(self._weighted(self._within(self._spread(effects))))
-        means = self._means(self._spread(effects)).take(self._first.codes)
-        return self._diagonal * effects - self._sums(self._weighted(means))
+        """Compute B'WMB v, with a row for each lane."""
+        means, image = self._first_means(effects.T), effects * self._diagonal
+        for factor, span in zip(self._others, self._spans, strict=True):
+            image[:, span] -= (self._tables[factor, self._first] @ means).T
+            if len(self._others) > 1:
+                image[:, span] += self._crossed(factor, effects.T).T
+        return image
 
-    def _solve(self, within: Floats, reduction: float) -> Floats:
-        """Give the effects v, for a vector M x."""
-        weighted = self._weighted(within)
-        gradient, left = self._sums(weighted), float(weighted @ within)
-        effects, direction = np.zeros(len(gradient)), gradient * self._preconditioner
-        size = float(gradient @ direction)
-        floor = max(reduction**2 * size, _ROUNDING**2 * left)
+    def _solve(self, batch: Sequence[Floats], reduction: float) -> Floats:
+        """Give the effects v of some vectors M x. Each has a lane, a row in which it takes its own steps."""
+        gradient, left = np.zeros((LANES, len(self._diagonal))), np.zeros(LANES)
+        for lane, within in enumerate(batch):
+            weighted = self._weighted(within)
+            gradient[lane], left[lane] = self._sums(weighted), weighted @ within
+        preconditioner = _reciprocal(self._diagonal)
+        effects, direction = np.zeros(gradient.shape), gradient * preconditioner
+        size = np.vecdot(gradient, direction)
+        floor, going = np.maximum(reduction**2 * size, _ROUNDING**2 * left), np.ones(LANES, bool)
         for _ in range(min(_MOST_STEPS, self._steps_left)):
-            if size <= max(floor, _TOLERANCE**2 * left):
+            going &= size > np.maximum(floor, _TOLERANCE**2 * left)
+            if not going.any():
                 return effects
             self._steps_left -= 1
             image = self._times(direction)
-            if not (curvature := float(direction @ image)) > 0:
-                return effects  # only rounding is left
-            effects += size / curvature * direction
-            gradient -= size / curvature * image
-            left -= size**2 / curvature
-            scaled = gradient * self._preconditioner
-            before, size = size, float(gradient @ scaled)
-            direction = scaled + size / before * direction
+            curvature = np.vecdot(direction, image)
+            going &= curvature > 0  # else only rounding is left
+            step = np.divide(size, curvature, out=np.zeros(LANES), where=going)
+            effects += step[:, None] * direction
+            gradient -= step[:, None] * image
+            left -= step * size
+            scaled = gradient * preconditioner
+            before, size = size, np.vecdot(gradient, scaled)
+            direction = (
+                scaled + np.divide(size, before, out=np.zeros(LANES), where=going)[:, None] * direction
+            )
         raise TooManySteps
 
 
@@ -139,7 +147,7 @@ def rank(factors: Sequence[Levels]) -> int:
         factors = [
             factor
             for place, factor in enumerate(factors)
-            if not any(is_within(*finer, factor.codes) for finer in factors[:place])
+            if not any(is_within(finer.codes, finer.size, factor.codes) for finer in factors[:place])
         ]
     levels = sum(factor.size for factor in factors)
     if len(factors) <= 2:
@@ -154,14 +162,17 @@ def _connected_sets(first: Levels, second: Levels) -> int:
     """
     neighbor = np.zeros(first.size, np.intp)
     neighbor[first.codes] = second.codes
-    parents, one, other = np.arange(second.size), neighbor.take(first.codes), second.codes
-    while len(one):
-        np.minimum.at(parents, np.maximum(one, other), np.minimum(one, other))
-        while not np.array_equal(parents, grandparents := parents[parents]):
-            parents = grandparents
-        one, other = parents.take(one), parents.take(other)
-        apart = np.flatnonzero(one != other)
-        one, other = one[apart], other[apart]
+    parents = np.arange(second.size)
+    sample = slice(None, None, 1 + len(first.codes) // (_LINKS_PER_LEVEL * second.size))
+    for rows in (sample, slice(None)):
+        one, other = neighbor.take(first.codes[rows]), second.codes[rows]
+        while len(one) and parents.any():
+            one, other = parents.take(one), parents.take(other)
+            apart = np.flatnonzero(one != other)
+            one, other = one[apart], other[apart]
+            np.minimum.at(parents, np.maximum(one, other), np.minimum(one, other))
+            while not np.array_equal(parents, grandparents := parents[parents]):
+                parents = grandparents
     return int(np.count_nonzero(parents == np.arange(second.size)))
 
 

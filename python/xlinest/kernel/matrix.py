@@ -66,6 +66,10 @@ def totals(cells: Ints | None, values: Floats | None, count: int) -> Floats:
     return sums
 
 
+def squares(vector: Floats, weights: Floats | None) -> float:
+    return float((vector if weights is None else vector * weights) @ vector)
+
+
 def is_within(inner: Ints, count: int, outer: Ints) -> bool:
     """Tell whether the rows of each of `count` inner cells all lie in one outer cell."""
     outer_of = np.zeros(count, np.intp)
@@ -163,7 +167,7 @@ class Matrix:
         return result[:-1]
 
     def squares(self, vector: Floats) -> float:
-        return float((vector if self.weights is None else vector * self.weights) @ vector)
+        return squares(vector, self.weights)
 
     def norm(self, vector: Floats) -> float:
         return math.sqrt(self.squares(vector))

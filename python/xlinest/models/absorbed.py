@@ -20,8 +20,9 @@ from xlinest.design.design import Design, scaling_of
 from xlinest.design.groupings import Grouping
 from xlinest.design.new_rows import NewRows
 from xlinest.design.variables import Variables
-from xlinest.kernel.fixed_effects import FixedEffects, Levels, TooManySteps, rank
-from xlinest.kernel.matrix import Matrix, Strip
+from xlinest.kernel.cross_table import Levels
+from xlinest.kernel.fixed_effects import FixedEffects, TooManySteps, rank
+from xlinest.kernel.matrix import Matrix, Strip, squares
 from xlinest.kernel.solution import Solution
 from xlinest.language.terms import Formula
 from xlinest.models.design_matrix import design_matrix, fitted_matrix
@@ -107,17 +108,13 @@ class AbsorbedModel(WeightedModel):
         starts: Sequence[Floats] | None = None,
     ) -> Solution:
         """Give the kernel's fit. `starts` may hold rough projections of the columns and the response."""
-        effects = FixedEffects(self.factors, weights)
-        shares = np.full(self.size, 1 / self.size) if weights is None else weights / weights.sum()
-
-        def projected(values: Floats, start: Floats) -> Floats:
-            mean, left = float(shares @ values), effects.residuals(start)
-            if (left * shares) @ left <= _NOTHING_LEFT**2 * float((values * shares) @ values):
-                return np.full(self.size, mean)
-            return left + mean
-
         vectors = [*columns, response]
-        *columns, response = map(projected, vectors, starts or vectors, strict=True)
+        projected = FixedEffects(self.factors, weights).residuals(starts or vectors)
+        for values, left in zip(vectors, projected, strict=True):
+            if squares(left, weights) <= _NOTHING_LEFT**2 * squares(values, weights):
+                left[:] = 0.0
+            left += values.mean() if weights is None else values @ weights / weights.sum()
+        *columns, response = projected
         offsets = self.design.offsets() + _NOISE * (np.arange(self.design.width) > 0)
         matrix = projected_matrix(columns, self.size, weights)
         return Solution(matrix, offsets, response, 0.0, absorbed=self.absorbed_rank - 1)
@@ -161,10 +158,7 @@ class AbsorbedModel(WeightedModel):
 
     def _without_weight(self, codes: Sequence[Ints]) -> Bools:
         weights = self.solution.matrix.weights
-        lost = (
-            np.bincount(factor.codes, weights)[at] == 0
-            for factor, at in zip(self.factors, codes, strict=True)
-        )
+        lost = (factor.totals(weights)[at] == 0 for factor, at in zip(self.factors, codes, strict=True))
         return np.asarray(np.any(list(lost), axis=0))
 
     def prediction_notes(self, new: NewRows) -> Iterator[tuple[str, Bools]]:

@@ -42,13 +42,10 @@ class _ProjectingNewton(Newton):
         """Each factor in turn is given the effects that match its levels' totals, which is close already."""
         self._set_aside(self.separated)
         weights = 1.0 if self.weights is None else self.weights
-        for codes, _ in self._factors:
-            counts, expected = (
-                np.bincount(codes, weights * one) for one in (self.outcomes.y, np.exp(self.eta))
-            )
-            self.eta += np.log(np.divide(counts, expected, out=np.ones(len(counts)), where=counts > 0)).take(
-                codes
-            )
+        for factor in self._factors:
+            counts, expected = (factor.totals(weights * one) for one in (self.outcomes.y, np.exp(self.eta)))
+            ratios = np.divide(counts, expected, out=np.ones(factor.size), where=counts > 0)
+            self.eta += np.log(ratios).take(factor.codes)
         return self.matrix.width
 
     def _search(self) -> None:
@@ -59,11 +56,8 @@ class _ProjectingNewton(Newton):
         weights, working = self._weighted(curvature), score / curvature
         working[self.separated] = 0.0
         effects = FixedEffects(self._factors, weights)
-        self.columns = [effects.residuals(column, _REDUCTION) for column in self.columns]
-        left, matrix = (
-            effects.residuals(working, _REDUCTION),
-            projected_matrix(self.columns, len(score), weights),
-        )
+        *self.columns, left = effects.residuals([*self.columns, working], _REDUCTION)
+        matrix = projected_matrix(self.columns, len(score), weights)
         coefficients = Basis(matrix, self.offsets).correction(matrix.gradient(left))[0]
         change = working - left + matrix.times(coefficients)
         change[self.separated] = 0.0
@@ -71,7 +65,7 @@ class _ProjectingNewton(Newton):
         return change
 
     def _set_aside(self, separated: Bools) -> None:
-        absorbed = [Strip(codes, np.arange(size)) for codes, size in self._factors]
+        absorbed = [Strip(factor.codes, np.arange(factor.size)) for factor in self._factors]
         super()._set_aside(separated_cells([*absorbed, *self.matrix.strips], self._sides, separated))
 
 

@@ -1,0 +1,92 @@
+"""The cross table of two factors, as a matrix that multiplies a few vectors at once.
+
+With many levels the table is mostly empty, so it is never written out. The rows of the data are sorted by
+level instead, and levels with about as many rows are laid side by side. A product is then a lookup and a sum
+down the columns, which numpy does five times as fast as adding each row to its level.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from xlinest.kernel.matrix import Floats, Ints, totals
+
+LANES = 4
+"""The number of vectors in a product. numpy looks up four numbers nearly as fast as one."""
+_DENSE_CELLS_PER_ROW = 4
+_ROWS_IN_CACHE = 16_384
+_LEAST_FILLED = 0.8
+
+
+class Levels:
+    """A factor: each row's level, and the number of levels."""
+
+    def __init__(self, codes: Ints, size: int) -> None:
+        self.codes, self.size = codes, size
+
+    @cached_property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes, minlength=self.size)
+
+    def totals(self, values: Floats | None) -> Floats:
+        """Give the sum of the values in each level. Without values, the number of rows."""
+        return self.counts.astype(float) if values is None else totals(self.codes, values, self.size)
+
+    @cached_property
+    def blocks(self) -> tuple[list[Ints], Ints]:
+        """Blocks with a column of row numbers for each level, and each level's place among the columns.
+
+        A column that is too short for its block is filled up with the number after the last row.
+        """
+        counts, height = self.counts, len(self.codes)
+        rows = self.codes.astype(np.min_scalar_type(self.size)).argsort(kind="stable")
+        firsts = np.cumsum(counts) - counts
+        levels = np.argsort(-counts)
+        descending = -counts[levels]
+        blocks, start = [], 0
+        while start < self.size:
+            depth = -int(descending[start])
+            alike = int(descending.searchsorted(-int(_LEAST_FILLED * depth), "right"))
+            chosen = levels[start : min(alike, start + 1 + _ROWS_IN_CACHE // (depth or 1))]
+            steps = np.arange(depth)[:, None]
+            block = rows.take(firsts[chosen] + steps, mode="clip")
+            block[steps >= counts[chosen]] = height
+            blocks.append(block)
+            start += len(chosen)
+        places = np.empty(self.size, np.intp)
+        places[levels] = np.arange(self.size)
+        return blocks, places
+
+
+class _SparseTable:
+    """A cross table with a row for each level of `own`, and a column for each of `other`."""
+
+    def __init__(self, own: Levels, other: Levels, weights: Floats | None) -> None:
+        blocks, self._places = own.blocks
+        self._columns = list(map(np.append(other.codes, other.size).take, blocks))
+        self._weights = None
+        if weights is not None:
+            padded = np.append(weights, 0.0)
+            self._weights = [padded.take(block).repeat(LANES, axis=1) for block in blocks]
+
+    def __matmul__(self, vectors: Floats) -> Floats:
+        padded, sums = np.concatenate([vectors, np.zeros((1, LANES))]), []
+        for number, columns in enumerate(self._columns):
+            entries = padded.take(columns, axis=0).reshape(len(columns), columns.shape[1] * LANES)
+            if self._weights is None:
+                sums.append(np.ones(len(columns)) @ entries)
+            else:
+                sums.append(np.einsum("ij,ij->j", self._weights[number], entries))
+        return np.concatenate(sums).reshape(-1, LANES).take(self._places, axis=0)
+
+
+type CrossTable = Floats | _SparseTable
+
+
+def cross_tables(first: Levels, second: Levels, weights: Floats | None) -> tuple[CrossTable, CrossTable]:
+    """Give the weight of each pair of levels, with the first factor's down the side, and its transpose."""
+    cells = first.size * second.size
+    if cells > _DENSE_CELLS_PER_ROW * len(first.codes):
+        return _SparseTable(first, second, weights), _SparseTable(second, first, weights)
+    table = totals(first.codes * second.size + second.codes, weights, cells).reshape(first.size, -1)
+    return table, table.T

@@ -30,13 +30,13 @@ def package(request, tmp_path_factory):
     return f"git+{source.as_uri()}"
 
 
-@pytest.fixture(params=["this Python", "a newer one"])
+@pytest.fixture(params=["this Python", "the oldest one"])
 def python(request):
     if request.param == "this Python":
         return sys.executable
-    if not (newer := os.environ.get("XLINEST_NEWER_PYTHON")):
-        pytest.skip("XLINEST_NEWER_PYTHON does not name a Python 3.13")
-    return newer
+    if not (oldest := os.environ.get("XLINEST_OLDEST_PYTHON")):
+        pytest.skip("XLINEST_OLDEST_PYTHON does not name a Python 3.14")
+    return oldest
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="written for the layout of a Unix environment")

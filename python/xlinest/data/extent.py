@@ -161,9 +161,7 @@ class _TableFinder:
         return name_key(text) != self.keys[place] and self._occurs(text, place, start, stop)
 
     def _is_heading(self, cell: Any) -> bool:
-        """Tell whether a cell over numbers is a word, and neither a value like `33g` nor a marker of no
-        value.
-        """
+        """Tell whether a cell over numbers is a word, and neither a value like `33g` nor a missing one."""
         if not is_word(cell) or level_key(cell) in self.options.missing:
             return False
         return bool(THOUSANDS.fullmatch(cell)) or not _STARTS_WITH_A_NUMBER.match(cell)
@@ -196,9 +194,7 @@ class _TableFinder:
         return unlike > 2
 
     def _worded_rows(self, dataset: Dataset) -> list[int]:
-        """Give the rows that may be headers: they repeat the header, or have a new word in a column of
-        numbers.
-        """
+        """Give the rows that may be headers: they repeat the header, or have a new word among numbers."""
         probes = [place for place in self.named if place in self.number_columns]
         rows: set[int] = set()
         for place in probes or [*self.number_columns, *self.named][:1]:

@@ -98,9 +98,7 @@ class Grid:
         self._results.clear()
 
     def matches(self, other: Grid) -> bool:
-        """Tell whether the cells are equal, and TRUE is not 1 nor FALSE 0 in anything that was read from
-        them.
-        """
+        """Tell whether the cells are equal. In the columns that were read, TRUE is not 1 nor FALSE 0."""
         try:
             if self.cells != other.cells:
                 return False

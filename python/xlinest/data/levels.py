@@ -177,9 +177,7 @@ def _without_accents(key: str) -> str:
 
 
 def near_duplicates(column: DataColumn) -> list[tuple[str, str]]:
-    """Give the first few pairs of levels that differ only in a closing comma or in how their words are
-    joined.
-    """
+    """Give the first few pairs of levels that differ only in a closing comma or in how words are joined."""
     if not column.is_text or len(column.split.others) > limits.LEVELS:
         return []
     spellings: dict[str, dict[str, str]] = {}

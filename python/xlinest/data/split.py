@@ -8,6 +8,7 @@ import numbers
 import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,19 +51,32 @@ class CategoricalSplit(Split):
 def split_cells(cells: Sequence[Any], date1904: bool = False, places: range | None = None) -> Split:
     """Split the cells at these places, or all cells."""
     places = range(len(cells)) if places is None else places
-    typical = cells[places[len(places) // 2]] if places else None
+    typical = cells[places[len(places) // 2]] if places else 0.0
     if type(typical) is str:
         with contextlib.suppress(TypeError):  # an unhashable cell
             codes, distinct = _coded(_runs(cells, places))
             if _PLAIN_OTHERS.issuperset(map(type, distinct)):
                 return Split(None, codes, distinct)
-    elif not isinstance(typical, _MOMENTS):  # numpy's would pass for a count of nanoseconds
+    elif typical is not None and not isinstance(typical, _MOMENTS):  # numpy's would pass for numbers
         with contextlib.suppress(struct.error):
-            packed = [struct.Struct(f"{len(run)}d").pack(*run) for run in _runs(cells, places)]
-            values = np.frombuffer(b"".join(packed))
+            values = np.frombuffer(b"".join(map(_packed, _runs(cells, places))))
             if not has_booleans(cells, places, lookalikes(values)):
-                return split_numbers(values)
+                blank = np.isnan(values)
+                if not blank.any():
+                    return split_numbers(values)
+                gaps = (places.start + blank.nonzero()[0] * places.step).tolist()
+                if all(cells[place] is None for place in gaps) and not np.isinf(values).any():
+                    return Split(values, blank - np.intp(1), [None])
     return _split_mixed(_taken(cells, places), date1904)
+
+
+def _packed(run: Sequence[Any]) -> bytes:
+    """Give numbers as bytes, with NaN for a blank. Any other cell raises `struct.error`."""
+    layout = struct.Struct(f"{len(run)}d")
+    try:
+        return layout.pack(*run)
+    except struct.error:
+        return layout.pack(*[math.nan if cell is None else cell for cell in run])
 
 
 def _taken(cells: Sequence[Any], places: range) -> Sequence[Any]:
@@ -99,11 +113,12 @@ def split_numbers(values: Floats, dates: bool = False) -> Split:
 def _coded(runs: Iterable[Sequence[Any]]) -> tuple[Ints, list[Any]]:
     places: dict[Any, int] = defaultdict(itertools.count().__next__)
     codes: list[Any] = [np.zeros(0, np.intp)]
-    for run in runs:
-        with contextlib.suppress(ValueError):  # more distinct cells than a byte can count
-            codes.append(np.frombuffer(bytes(map(places.__getitem__, run)), np.uint8))
-            continue
-        codes.append(np.fromiter(map(places.__getitem__, run), np.intp, len(run)))
+    for run in filter(None, runs):
+        found = itemgetter(*run)(places) if len(run) > 1 else [places[run[0]]]
+        is_few = len(places) <= 256
+        codes.append(
+            np.frombuffer(bytearray(found), np.uint8) if is_few else np.fromiter(found, np.intp, len(run))
+        )
     return np.concatenate(codes), list(places)
 
 

@@ -66,9 +66,7 @@ def oriented(y: Grid, x: Grid | None) -> tuple[Vector, list[Vector], bool]:
 
 
 def starts_with_a_record(predictors: Sequence[Vector]) -> bool:
-    """Tell whether known_x has no header: its first cells are numbers, or levels that are found
-    again below.
-    """
+    """Tell whether known_x has no header: its first cells are numbers, or levels that recur below."""
     filled = [vector for vector in predictors if not is_blank(vector.first)]
     return bool(filled) and all(not isinstance(one.first, str) or _is_value(one) for one in filled)
 

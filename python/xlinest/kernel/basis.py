@@ -215,9 +215,7 @@ class Basis:
         )
 
     def correction(self, gradient: Floats) -> tuple[Floats, float]:
-        """Give the change in the coefficients that cancels a gradient, and the length of the change in the
-        fit.
-        """
+        """Give the change in the coefficients that cancels a gradient, and how far it moves the fit."""
         coordinates = self.coordinates(gradient)
         return self.coefficients(coordinates), math.sqrt(coordinates @ coordinates)
 

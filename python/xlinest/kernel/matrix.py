@@ -173,9 +173,7 @@ class Matrix:
         return math.sqrt(self.squares(vector))
 
     def cross_products(self) -> tuple[Floats, Floats]:
-        """Compute the weight of each group, and the products of all columns with those that are not
-        groups.
-        """
+        """Compute the weight of each group, and the products of all columns with those after the groups."""
         block, positions, coded = self._parts
         groups = self.groups
         # The last row and the last column catch the baselines.

@@ -42,53 +42,58 @@ class Classical:
         return np.asarray(self._variance * (coordinates @ coordinates.T))
 
 
-class Sandwich:
-    """For independent rows, each with its own variance after weighting.
+class InBlocks:
+    """A covariance under which the groups are uncorrelated with each other, so their block is a diagonal.
 
-    The matrix is kept in blocks: the groups' diagonal, the groups by the other columns, and those columns.
+    `cross` is the block of the groups by the other columns, and `dense` that of those columns.
     """
 
-    def __init__(self, solution: Solution, variances: Floats) -> None:
-        weights = solution.matrix.weights
-        scaled = variances if weights is None else variances * weights
-        self._add_up(solution, ((whitened, scaled[rows]) for rows, whitened in solution.whitened_rows()))
-
-    def _add_up(self, solution: Solution, runs: Iterable[tuple[Whitened, Floats]]) -> None:
-        """Sum the weighted cross products of rows that each lie in one group."""
-        matrix, basis = solution.matrix, solution.basis
-        self._group_weights = basis.group_weights
-        self._groups_block = np.zeros(matrix.groups)
-        self._cross_block = np.zeros((matrix.groups, basis.inverse_factor.shape[1]))
-        self._dense_block = np.zeros((basis.inverse_factor.shape[1],) * 2)
-        for whitened, weights in runs:
-            roots = np.sqrt(weights)
-            weighted = whitened.dense * roots[:, None]
-            self._dense_block += weighted.T @ weighted
-            for group, entries in zip(whitened.rows.levels.T, whitened.rows.level_weights.T, strict=True):
-                self._groups_block += totals(group, weights * entries**2, matrix.groups)
-                scales = roots * entries
-                for total, column in zip(self._cross_block.T, weighted.T, strict=True):
-                    total += totals(group, column * scales, matrix.groups)
-        self._groups_block /= self._group_weights**2
-        self._cross_block /= self._group_weights[:, None]
+    def __init__(self, group_weights: Floats, diagonal: Floats, cross: Floats, dense: Floats) -> None:
+        self._group_weights, self._diagonal, self._cross, self._dense = group_weights, diagonal, cross, dense
 
     def variances(self, whitened: Whitened) -> Floats:
         rows, dense, _ = whitened
-        mixed = 2 * rows.groups_times(self._cross_block) + dense @ self._dense_block
-        return rows.group_squares(self._groups_block) + np.einsum("ij,ij->i", mixed, dense)  # type: ignore[no-any-return]
+        mixed = (
+            2 * rows.groups_times(self._cross / np.sqrt(self._group_weights)[:, None]) + dense @ self._dense
+        )
+        on_groups = rows.group_squares(self._diagonal / self._group_weights)
+        return np.asarray(on_groups + np.einsum("ij,ij->i", mixed, dense))
 
     def joint(self, coordinates: Floats) -> Floats:
-        groups, dense = (
-            coordinates[:, : len(self._group_weights)] * np.sqrt(self._group_weights),
-            coordinates[:, len(self._group_weights) :],
-        )
-        mixed = groups @ self._cross_block @ dense.T
+        groups, dense = np.hsplit(coordinates, [len(self._diagonal)])
+        mixed = groups @ self._cross @ dense.T
         return np.asarray(
-            (groups * self._groups_block) @ groups.T + mixed + mixed.T + dense @ self._dense_block @ dense.T
+            (groups * self._diagonal) @ groups.T + mixed + mixed.T + dense @ self._dense @ dense.T
         )
 
 
-def heteroskedastic(solution: Solution, kind: str) -> Sandwich:
+def _cross_products(solution: Solution, runs: Iterable[tuple[Whitened, Floats]]) -> InBlocks:
+    """Sum the weighted cross products of rows that each lie in one group."""
+    groups, width = solution.matrix.groups, solution.basis.inverse_factor.shape[1]
+    diagonal, cross, dense = np.zeros(groups), np.zeros((groups, width)), np.zeros((width, width))
+    for whitened, weights in runs:
+        roots = np.sqrt(weights)
+        weighted = whitened.dense * roots[:, None]
+        dense += weighted.T @ weighted
+        for group, entries in zip(whitened.rows.levels.T, whitened.rows.level_weights.T, strict=True):
+            diagonal += totals(group, weights * entries**2, groups)
+            scales = roots * entries
+            for total, column in zip(cross.T, weighted.T, strict=True):
+                total += totals(group, column * scales, groups)
+    group_weights = solution.basis.group_weights
+    return InBlocks(group_weights, diagonal / group_weights, cross / np.sqrt(group_weights)[:, None], dense)
+
+
+def sandwich(solution: Solution, variances: Floats) -> Covariance:
+    """Give the covariance for independent rows, each with its own variance after weighting."""
+    weights = solution.matrix.weights
+    scaled = variances if weights is None else variances * weights
+    return _cross_products(
+        solution, ((whitened, scaled[rows]) for rows, whitened in solution.whitened_rows())
+    )
+
+
+def heteroskedastic(solution: Solution, kind: str) -> Covariance:
     """Compute the covariance HC0, HC1, HC2 or HC3 (MacKinnon and White, 1985)."""
     matrix = solution.matrix
     squares = solution.residuals**2 * (1.0 if matrix.weights is None else matrix.weights)
@@ -97,7 +102,7 @@ def heteroskedastic(solution: Solution, kind: str) -> Sandwich:
     elif kind != "hc0":
         residual_share = 1 - solution.leverage
         squares = np.where(residual_share > 0, squares / residual_share ** (1 if kind == "hc2" else 2), 0.0)
-    return Sandwich(solution, squares)
+    return sandwich(solution, squares)
 
 
 def _fewer_rows(table: Floats) -> Floats:
@@ -112,18 +117,16 @@ def _corrected_scores(solution: Solution, clusters: int) -> Floats:
     return solution.residuals * (math.sqrt(correction) * (1.0 if matrix.weights is None else matrix.weights))
 
 
-class ClusteredWithinGroups(Sandwich):
-    """The same as `Clustered`, for clusters that each lie in one group. Their scores are then like rows."""
-
-    def __init__(self, solution: Solution, clusters: Ints, cells: Ints) -> None:
-        matrix, count = solution.matrix, int(clusters.max()) + 1
-        scores = _corrected_scores(solution, count)
-        groups = np.zeros(count, np.intp)
-        groups[clusters] = cells
-        dense = matrix.tabulate(slice(None), clusters, count, scores, groups=False)
-        sums = Contrasts.of_rows(groups[:, None], dense, matrix.groups)
-        sums = replace(sums, level_weights=totals(clusters, scores, count)[:, None])
-        self._add_up(solution, [(solution.whiten(sums), np.ones(count))])
+def _clustered_within_groups(solution: Solution, clusters: Ints, cells: Ints) -> Covariance:
+    """Do as `Clustered` does, for clusters that each lie in one group. Their scores are then like rows."""
+    matrix, count = solution.matrix, int(clusters.max()) + 1
+    scores = _corrected_scores(solution, count)
+    groups = np.zeros(count, np.intp)
+    groups[clusters] = cells
+    dense = matrix.tabulate(slice(None), clusters, count, scores, groups=False)
+    sums = Contrasts.of_rows(groups[:, None], dense, matrix.groups)
+    sums = replace(sums, level_weights=totals(clusters, scores, count)[:, None])
+    return _cross_products(solution, [(solution.whiten(sums), np.ones(count))])
 
 
 class Clustered:
@@ -184,7 +187,7 @@ def _one_way(solution: Solution, clusters: Ints) -> Covariance:
     cells = matrix.group_codes
     fits_in_memory = count * (matrix.width - matrix.groups) <= _KEPT_SCORES
     if cells is not None and fits_in_memory and is_within(clusters, count, cells):
-        return ClusteredWithinGroups(solution, clusters, cells)
+        return _clustered_within_groups(solution, clusters, cells)
     cure = "cluster by one column, or use fewer levels"
     limits.refuse_above(_MOST_SCORES, count * matrix.width, "clusters times model columns", cure)
     return Clustered(solution, clusters)

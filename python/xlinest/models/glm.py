@@ -77,7 +77,7 @@ class GeneralizedLinearModel(WeightedModel):
         return type(self)(formula, self.variables)
 
     def fit_on(self, matrix: Matrix, offsets: Floats) -> SmallerFit:
-        """Fit a fit of the same response on other columns, at this model's theta."""
+        """Fit the same response on other columns, at this model's theta."""
         fit = Newton(matrix, offsets, self.outcomes, self.family)
         return SmallerFit(fit.rank, fit.deviance, fit.separated)
 
@@ -161,9 +161,7 @@ class GeneralizedLinearModel(WeightedModel):
         return penalty * (self.rank + self.family.extra_parameters) - 2 * self.log_likelihood
 
     def likelihood_ratio(self, df: int, rise: float) -> JointTest:
-        """Give the test of a constraint with this many df, under which the deviance would rise by
-        this much.
-        """
+        """Give the test of a constraint with this many df, under which the deviance would have this rise."""
         scaled = max(rise, 0.0) / self.dispersion if df and not self.perfect else math.nan
         return JointTest(df, math.inf, scaled / max(df, 1), untestable=df == 0)
 

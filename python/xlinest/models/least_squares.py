@@ -33,9 +33,7 @@ class Overall(NamedTuple):
 
 
 def normal_criterion(model: WeightedModel, penalty: float) -> float:
-    """Compute -2 log-likelihood + penalty × parameters, for normal errors whose variance is one more
-    parameter.
-    """
+    """Compute -2 log-likelihood + penalty × parameters. The variance of the errors counts as one."""
     if model.perfect:
         return math.nan
     solution, size = model.solution, model.size

@@ -14,14 +14,13 @@ from xlinest.cells.wording import counted
 from xlinest.data.time.timeline import Timeline
 from xlinest.kernel.matrix import Floats, is_within, totals
 from xlinest.kernel.solution import Solution, Whitened
+from xlinest.models.covariance import Covariance, InBlocks
 
 _MOST_CELLS = 500_000_000
 
 
 def chosen_lags(timeline: Timeline, lags: int | None) -> int:
-    """Give the lags that were asked for, or else Newey and West's rule for the length of the
-    longest series.
-    """
+    """Give the lags that were asked for, or else those of Newey and West's rule for the longest series."""
     longest = int(np.bincount(timeline.series).max())
     if lags is None:
         return min(math.floor(4 * (longest / 100) ** (2 / 9)), longest - 1)
@@ -32,62 +31,53 @@ def chosen_lags(timeline: Timeline, lags: int | None) -> int:
     return lags
 
 
-class NeweyWest:
-    """Groups that hold whole series are uncorrelated with each other, so their block is a diagonal."""
+def newey_west(solution: Solution, timeline: Timeline, lags: int) -> Covariance:
+    """Groups that hold whole series are uncorrelated with each other, so only their variances are needed."""
+    matrix, basis, width = solution.matrix, solution.basis, lags + 1
+    # Each row's place on one line, with enough zeros around each series to keep it from the next.
+    places = np.empty(matrix.height, np.intp)
+    places[timeline.order] = np.arange(matrix.height) + width * np.cumsum(timeline.is_first)
+    length = int(places.max()) + width
+    limits.refuse_above(limits.RESULT_CELLS, length, "rows and lags of all series", "use fewer lags")
+    cells, series = matrix.group_codes, timeline.series
+    is_diagonal = cells is not None and is_within(series, int(series[-1]) + 1, cells[timeline.order])
+    first = matrix.groups if is_diagonal else 0
+    count = basis.rank - first
+    cure = "use fewer terms, or cluster="
+    limits.refuse_above(limits.MODEL_COLUMNS, count, "model columns with se=HAC", cure)
+    work = count * (length + matrix.height * len(matrix.strips) // 20)
+    limits.refuse_above(_MOST_CELLS, work, "rows times columns with se=HAC", cure)
 
-    def __init__(self, solution: Solution, timeline: Timeline, lags: int) -> None:
-        matrix, basis = solution.matrix, solution.basis
-        self._solution, self._width = solution, lags + 1
-        # Each row's place on one line, with enough zeros around each series to keep it from the next.
-        self._places = np.empty(matrix.height, np.intp)
-        self._places[timeline.order] = np.arange(matrix.height) + self._width * np.cumsum(timeline.is_first)
-        length = int(self._places.max()) + self._width
-        limits.refuse_above(limits.RESULT_CELLS, length, "rows and lags of all series", "use fewer lags")
-        cells = matrix.group_codes
-        series = timeline.series
-        is_diagonal = cells is not None and is_within(series, int(series[-1]) + 1, cells[timeline.order])
-        self._first = first = matrix.groups if is_diagonal else 0
-        columns = basis.rank - first
-        cure = "use fewer terms, or cluster="
-        limits.refuse_above(limits.MODEL_COLUMNS, columns, "model columns with se=HAC", cure)
-        work = columns * (length + matrix.height * len(matrix.strips) // 20)
-        limits.refuse_above(_MOST_CELLS, work, "rows times columns with se=HAC", cure)
-
-        residuals = solution.residuals * math.sqrt(matrix.height / solution.df)
-        scores = residuals if matrix.weights is None else residuals * matrix.weights
-        self._diagonal = np.zeros(0)
-        if is_diagonal:
-            self._diagonal = totals(cells, scores * self._smoothed(scores), first) / basis.group_weights
-        self._columns = np.empty((basis.rank, columns))
-        for place in range(columns):
-            vector = matrix.times(basis.coefficients(np.eye(1, basis.rank, first + place)[0]))
-            smoothed = self._smoothed(scores * vector)
-            self._columns[:, place] = basis.coordinates(matrix.gradient(residuals * smoothed))
-
-    def _smoothed(self, values: Floats) -> Floats:
+    def smoothed(values: Floats) -> Floats:
         """Compute K times a vector."""
-        width = self._width
-        line = np.zeros(self._places.max() + width + 1)
-        line[self._places] = values
+        line = np.zeros(length + 1)
+        line[places] = values
         for _ in range(2):
-            sums = np.concatenate([[0.0], np.cumsum(line)])
+            sums = np.cumulative_sum(line, include_initial=True)
             line = sums[width:] - sums[:-width]
-        return line[self._places - (width - 1)] / width
+        return line.take(places - lags) / width
+
+    residuals = solution.residuals * math.sqrt(matrix.height / solution.df)
+    scores = residuals if matrix.weights is None else residuals * matrix.weights
+    columns = np.empty((basis.rank, count))
+    for place in range(count):
+        vector = matrix.times(basis.coefficients(np.eye(1, basis.rank, first + place)[0]))
+        columns[:, place] = basis.coordinates(matrix.gradient(residuals * smoothed(scores * vector)))
+    if not is_diagonal:
+        return _WrittenOut(solution, columns)
+    diagonal = totals(cells, scores * smoothed(scores), first) / basis.group_weights
+    return InBlocks(basis.group_weights, diagonal, columns[:first], columns[first:])
+
+
+class _WrittenOut:
+    """A covariance that is kept as the whole matrix."""
+
+    def __init__(self, solution: Solution, covariance: Floats) -> None:
+        self._solution, self._covariance = solution, covariance
 
     def variances(self, whitened: Whitened) -> Floats:
-        first, weights = self._first, self._solution.basis.group_weights
-        if not first:
-            coordinates = self._solution.coordinates(whitened)
-            return np.asarray(np.einsum("ij,ij->i", coordinates @ self._columns, coordinates))
-        rows, dense, _ = whitened
-        cross = self._columns[:first] / np.sqrt(weights)[:, None]
-        mixed = 2 * rows.groups_times(cross) + dense @ self._columns[first:]
-        return np.asarray(rows.group_squares(self._diagonal / weights) + np.einsum("ij,ij->i", mixed, dense))
+        coordinates = self._solution.coordinates(whitened)
+        return np.asarray(np.einsum("ij,ij->i", coordinates @ self._covariance, coordinates))
 
     def joint(self, coordinates: Floats) -> Floats:
-        first = self._first
-        groups, others = coordinates[:, :first], coordinates[:, first:]
-        mixed = groups @ self._columns[:first] @ others.T
-        return np.asarray(
-            (groups * self._diagonal) @ groups.T + mixed + mixed.T + others @ self._columns[first:] @ others.T
-        )
+        return np.asarray(coordinates @ self._covariance @ coordinates.T)

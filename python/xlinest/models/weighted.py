@@ -23,12 +23,12 @@ from xlinest.models.covariance import (
     Classical,
     Clustered,
     Covariance,
-    Sandwich,
     TwoWayClustered,
     heteroskedastic,
+    sandwich,
 )
 from xlinest.models.model import Estimates, JointTest, Model
-from xlinest.models.newey_west import NeweyWest, chosen_lags
+from xlinest.models.newey_west import chosen_lags, newey_west
 from xlinest.models.null_space import NullSpace, null_space_of
 
 _NEGLIGIBLE = 1e-12
@@ -97,14 +97,14 @@ class WeightedModel(Model):
             kind = Clustered if len(self._clusters) == 1 else TwoWayClustered
             return kind(self.solution, *self._clusters.values())
         if self._lags is not None:
-            return NeweyWest(self.solution, self.sample.timeline, self._lags)
+            return newey_west(self.solution, self.sample.timeline, self._lags)
         return heteroskedastic(self.solution, self.sample.options.se)
 
     @cached_property
     def _on_exact_rows(self) -> Covariance | None:
         """How much a contrast rests on rows of leverage 1, whose residuals tell nothing of their variance."""
         exact = self.solution.leverage == 1
-        return Sandwich(self.solution, exact.astype(float)) if exact.any() else None
+        return sandwich(self.solution, exact.astype(float)) if exact.any() else None
 
     def estimate(self, contrasts: Contrasts, constrained: bool = False) -> Estimates:
         normalized, sizes = contrasts.normalized()

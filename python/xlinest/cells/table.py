@@ -5,11 +5,12 @@ import math
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from xlinest.cells import limits
+from xlinest.cells.array_rows import ArrayRows, errors_among, floats_of
 from xlinest.cells.values import CellError, Value, date_text
 from xlinest.garbage import uncollected
 
@@ -32,10 +33,24 @@ class Column(NamedTuple):
     role: Role
 
 
+class _Rows:
+    """The field `Table.rows`. Given `ArrayRows`, it turns them into lists when it is first read."""
+
+    def __set__(self, table: Table, rows: list[list[Value]] | ArrayRows) -> None:
+        vars(table)["_body"] = rows
+
+    def __get__(self, table: Table | None, _: type) -> list[list[Value]]:
+        if table is None:
+            raise AttributeError("rows")  # this tells `dataclass` that the field has no default
+        if isinstance(rows := table._body, ArrayRows):
+            self.__set__(table, rows := rows.rows())
+        return rows
+
+
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[Column]
-    rows: list[list[Value]]
+    rows: _Rows = _Rows()
     title: str = ""
     headed: bool = True
     lined_up: bool = False
@@ -46,15 +61,40 @@ class Table:
     """Whether its dates count from 1904, as those of its data did."""
 
     @property
+    def _body(self) -> list[list[Value]] | ArrayRows:
+        return cast(list[list[Value]] | ArrayRows, vars(self)["_body"])
+
+    @property
     def header(self) -> list[str]:
         return [column.name for column in self.columns]
 
     def __getitem__(self, name: str) -> list[Value]:
         """Give the values of the column with this header."""
+        return self._column(self._place(name))
+
+    def array(self, name: str) -> np.ndarray:
+        """Give the column with this header as floats, with NaN for each cell that is no number."""
+        body, place = self._body, self._place(name)
+        return body.floats(place) if isinstance(body, ArrayRows) else floats_of(self._column(place))
+
+    def _place(self, name: str) -> int:
         if name not in self.header:
             raise KeyError(f"{name!r} is not among the columns {self.header}")
-        position = self.header.index(name)
-        return [row[position] for row in self.rows]
+        return self.header.index(name)
+
+    def _column(self, place: int) -> list[Value]:
+        body = self._body
+        return body.column(place) if isinstance(body, ArrayRows) else [row[place] for row in body]
+
+    def bare_columns(self, places: Sequence[int]) -> Table:
+        """Give only these columns, without the header."""
+        body = self._body
+        rows = (
+            body.with_columns(places)
+            if isinstance(body, ArrayRows)
+            else [[row[at] for at in places] for row in body]
+        )
+        return replace(self, columns=[self.columns[at] for at in places], rows=rows, headed=False)
 
     def with_dates_as_text(self) -> Table:
         """Give the table for a reader who has no sheet to format its dates."""
@@ -72,10 +112,11 @@ class Table:
 
     def cells(self) -> list[list[Value]]:
         """Give what the sheet gets. Long prose goes on in the next row, or is cut where rows must line up."""
+        prose = [place for place, column in enumerate(self.columns) if column.role is Role.PROSE]
+        too_long = [place for place in prose if any(map(_is_long, set(self._column(place))))]
         rows = self.rows
-        for position, column in enumerate(self.columns):
-            if column.role is Role.PROSE and any(map(_is_long, {row[position] for row in rows})):
-                rows = [line for row in rows for line in self._wrapped(row, position)]
+        for place in too_long:
+            rows = [line for row in rows for line in self._wrapped(row, place)]
         blank: list[Value] = [""] * len(self.columns)
         above, below = ([blank.copy() for _ in range(count)] for count in self.margin)
         return [*above, [*self.header], *rows, *below] if self.headed else [*rows, *below]
@@ -110,12 +151,6 @@ class Sections:
         return [row + [""] * (width - len(row)) for row in rows[1:]]
 
 
-def rows_of_array(cells: np.ndarray) -> list[list[Value]]:
-    with uncollected():
-        rows: list[list[Value]] = cells.tolist()
-    return rows
-
-
 def rows_of_columns(columns: Iterable[Iterable[Value]]) -> list[list[Value]]:
     with uncollected():
         return list(map(list, zip(*columns, strict=True)))
@@ -123,23 +158,13 @@ def rows_of_columns(columns: Iterable[Iterable[Value]]) -> list[list[Value]]:
 
 def numbers(values: Iterable[float] | np.ndarray, unavailable: Any = False) -> list[Value]:
     """Turn floats into cells: `#N/A` where `unavailable` is true, and `#NUM!` for what is not finite."""
-    cells: list[Value] = _with_errors(values, unavailable).tolist()
-    return cells
-
-
-def number_rows(table: np.ndarray, unavailable: Any = False) -> list[list[Value]]:
-    """Do what `numbers` does, for a whole table."""
-    return rows_of_array(_with_errors(table, unavailable))
-
-
-def _with_errors(values: Any, unavailable: Any) -> np.ndarray:
-    array: np.ndarray = np.asarray(values, dtype=float) + 0.0
+    array = np.asarray(values, dtype=float) + 0.0
     is_finite = np.isfinite(array)
-    if np.count_nonzero(is_finite) == array.size and not np.count_nonzero(unavailable):
-        return array
-    cells = array.astype(object)
-    for error, where in ((CellError.NUM, ~is_finite), (CellError.NA, unavailable)):
-        np.copyto(cells, np.array(error, object), where=np.asarray(where, bool))
+    if np.count_nonzero(is_finite) < array.size or np.count_nonzero(unavailable):
+        array = array.astype(object)
+        for error, where in errors_among(is_finite, unavailable):
+            array[where] = error
+    cells: list[Value] = array.tolist()
     return cells
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from xlinest.cells import ArgumentError, Block, Column, DataError, Role, ShapeError, Table, Value, limits
+from xlinest.cells.array_rows import ArrayColumn, ArrayRows
 from xlinest.cells.table import numbers
 from xlinest.cells.values import display
 from xlinest.cells.wording import quoted, suggestion
@@ -14,7 +15,6 @@ from xlinest.data.split import Floats
 from xlinest.functions.ranges import Vector, common_height, series_of
 from xlinest.language.names import level_key, position_of
 from xlinest.language.options import Options
-from xlinest.tables.columns import sparse_rows
 
 
 def _column(series: Vector, name: str, headed: bool, options: Options) -> typed.DataColumn:
@@ -36,25 +36,27 @@ def _recurs(series: Vector) -> bool:
 
 
 def _indicators(column: typed.DataColumn) -> tuple[list[str], Floats]:
-    """Give the levels, and a 0/1 column for each, with NaN beside a gap."""
+    """Give the levels, and a row of 0s and 1s for each, with NaN for a gap."""
     rows = np.arange(column.size) if column.missing is None else np.flatnonzero(~column.missing)
     if not len(rows):
         raise DataError(f"Column {quoted(column.name)} has no values; point it at the data, with its header.")
     codes, levels, _ = column_factor(column, rows)
     limits.check_result_size(column.size, len(levels))
-    table = np.zeros((column.size, len(levels)))
-    table[rows, codes] = 1.0
+    table = np.zeros((len(levels), column.size))
+    table[codes, rows] = 1.0
     if column.missing is not None:
-        table[column.missing] = np.nan
+        table[:, column.missing] = np.nan
     return levels, table
 
 
-def _table(labels: list[str], values: Floats, headed: bool, role: Role) -> Table:
-    rows = sparse_rows(values)
-    for row in np.unique(np.flatnonzero(~np.isfinite(values)) // len(labels)).tolist():
-        rows[row] = [
-            "" if gap else cell for cell, gap in zip(numbers(values[row]), np.isnan(values[row]), strict=True)
-        ]
+def _table(labels: list[str], columns: Floats, headed: bool, role: Role) -> Table:
+    """Make the table of these columns, in which NaN is a blank."""
+    height, gaps = columns.shape[1], np.isnan(columns)
+    with_gaps: dict[int, list[Value]] = {
+        row: ["" if gap else cell for cell, gap in zip(numbers(columns[:, row]), gaps[:, row], strict=True)]
+        for row in np.flatnonzero(gaps.any(axis=0)).tolist()
+    }
+    rows = ArrayRows(list(map(ArrayColumn, columns)), np.arange(height), height, with_gaps)
     return Table([Column(label, role) for label in labels], rows, headed=headed, lined_up=True)
 
 
@@ -74,7 +76,7 @@ def dummies(block: Block, baseline: Value | None, options: Options) -> Table:
             )
         if len(levels) == 1:
             raise DataError(f"The only level is {quoted(levels[0])}, so no dummy is left; omit the baseline.")
-        levels, table = levels[:left_out] + levels[left_out + 1 :], np.delete(table, left_out, axis=1)
+        levels, table = levels[:left_out] + levels[left_out + 1 :], np.delete(table, left_out, axis=0)
     return _table(levels, table, headed, Role.COUNT)
 
 
@@ -95,9 +97,7 @@ def interact(a: Block, b: Block, options: Options) -> Table:
     )
     limits.check_result_size(height, len(left_labels) * len(right_labels))
     labels = [f"{first}:{second}" for second in right_labels for first in left_labels]
-    return _table(
-        labels, (right[:, :, None] * left[:, None, :]).reshape(len(left), len(labels)), headed, Role.NUMBER
-    )
+    return _table(labels, (right[:, None] * left).reshape(len(labels), left.shape[1]), headed, Role.NUMBER)
 
 
 def _is_headed(series: list[Vector], options: Options) -> bool:
@@ -132,6 +132,6 @@ def _expanded(side: list[Vector], letter: str, headed: bool, options: Options) -
             raise column.failure(np.flatnonzero(words))
         else:
             labels.append(name)
-            table = column.numbers[:, None]
+            table = column.numbers
         tables.append(table)
-    return labels, np.hstack(tables)
+    return labels, np.vstack(tables)

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any
 
 from xlinest.cells import ArgumentError, Sections, Table, XlinestError, limits
@@ -69,9 +68,7 @@ def shown(result: Table | Sections, options: Options) -> Table | Sections:
     """
     if not options.show or not isinstance(result, Table) or not result.headed:
         return result
-    places = [column_named(name, result.header) for name in options.show]
-    columns, rows = [result.columns[at] for at in places], [[row[at] for at in places] for row in result.rows]
-    return replace(result, columns=columns, rows=rows, headed=False)
+    return result.bare_columns([column_named(name, result.header) for name in options.show])
 
 
 def column_named(name: str, header: list[str]) -> int:

@@ -21,6 +21,11 @@ class Predictions(NamedTuple):
     off_scale: Bools
     """The linear predictor is a value that the transformed response cannot take, as a negative root is."""
 
+    @property
+    def lacks_scatter(self) -> Bools:
+        """Only the scatter of a single value is unknown, so there is a confidence interval but no other."""
+        return np.isnan(self.scatter.deviation) & np.isfinite(self.fit.error)
+
 
 def predictions(model: Model, new: NewRows, scale: ResponseScale, level: float) -> Predictions:
     linear, scatter = model.predict(new), model.scatter(new)

@@ -3,20 +3,13 @@
 import numpy as np
 
 from xlinest.cells import Column, Role, Table, limits
-from xlinest.cells.table import from_columns, number_rows, numbers
+from xlinest.cells.array_rows import ArrayColumn, ArrayRows
+from xlinest.cells.table import from_columns, numbers
 from xlinest.inference.coefficients import coefficient_estimates, coefficients
 from xlinest.inference.standardized import standardized_coefficients
 from xlinest.language.options import Options
 from xlinest.models.model import Estimates, Model
-from xlinest.tables.columns import (
-    Filled,
-    df_columns,
-    interval_columns,
-    per_row,
-    sparse_rows,
-    test_columns,
-    value_columns,
-)
+from xlinest.tables.columns import Filled, df_columns, interval_columns, per_row, test_columns, value_columns
 
 
 def coef_table(model: Model, options: Options) -> Table:
@@ -68,14 +61,14 @@ def vcov_table(model: Model, options: Options) -> Table:
 
 
 def matrix_table(model: Model, options: Options) -> Table:
-    user, parts = coefficients(model, options.deviation), model.design.parts
+    user, parts, dataset = coefficients(model, options.deviation), model.design.parts, model.sample.dataset
     columns = [
         Column(label, Role.NUMBER)
         for label, derived in zip(user.labels, user.derived, strict=True)
         if not derived
     ]
-    limits.check_result_size(model.sample.dataset.size, len(columns))
+    limits.check_result_size(dataset.size, len(columns))
     values = {variable: model.variables.values(variable) for variable in model.formula.variables}
-    table = np.hstack([part.written_out(values, model.size, options.deviation) for part in parts])
-    rows = sparse_rows(table) if np.isfinite(table).all() else number_rows(table)
-    return per_row(model.sample.dataset, columns, model.sample.positions, rows)
+    blocks = (part.written_out(values, model.size, options.deviation) for part in parts)
+    arrays = [ArrayColumn(column) for block in blocks for column in block.T]
+    return per_row(dataset, columns, ArrayRows(arrays, model.sample.positions, dataset.size))

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from xlinest.cells import Column, Role, Table, Value, limits
-from xlinest.cells.table import number, numbers, rows_of_array
+from xlinest.cells.array_rows import ArrayRows
+from xlinest.cells.table import number, numbers
 from xlinest.data.dataset import Dataset
-from xlinest.data.split import Floats, Ints
+from xlinest.data.split import Floats
 from xlinest.language.options import Options
 from xlinest.language.terms import Term
 from xlinest.models.model import Estimates, JointTest, Model
@@ -36,9 +37,7 @@ def test_columns(estimates: Estimates, p: Floats | None = None) -> list[Filled]:
 def interval_columns(
     estimates: Estimates, options: Options, interval: tuple[Floats, Floats] | None = None
 ) -> list[Filled]:
-    """Give the ends of the estimates' confidence intervals, or of the `interval` that is given in their
-    place.
-    """
+    """Give the ends of the estimates' confidence intervals, or those of `interval` if it is given."""
     ends = zip(options.interval_headers, interval or estimates.interval(options.level), strict=True)
     return [(name, Role.NUMBER, numbers(values, estimates.untestable)) for name, values in ends]
 
@@ -65,28 +64,8 @@ def f_tests_table(terms: Sequence[Term], tests: Sequence[JointTest], title: str)
     return Table(list(map(Column, names, roles, strict=True)), rows, title)
 
 
-def sparse_rows(table: Floats) -> list[list[Value]]:
-    """Turn finite numbers into rows of cells.
-
-    Dummies are mostly 0 or 1, and those cells share two objects.
-    """
-    is_one = table == 1
-    cells = np.array([0.0, 1.0], object).take(is_one)
-    others = np.flatnonzero((table != 0) & ~is_one)
-    cells.put(others, table.take(others))
-    return rows_of_array(cells)
-
-
-def per_row(dataset: Dataset, columns: Sequence[Column], positions: Ints, rows: list[list[Value]]) -> Table:
-    """Make a table that lines up with the data: these rows at these positions, and blanks beside
-    all others.
-    """
+def per_row(dataset: Dataset, columns: Sequence[Column], rows: ArrayRows) -> Table:
+    """Make a table that lines up with the data, even where that has titles and footnotes."""
     limits.check_result_size(dataset.size, len(columns))
-    if len(rows) < dataset.size or (positions[1:] < positions[:-1]).any():
-        blanks = rows_of_array(np.full((dataset.size - len(rows), len(columns)), "", object))
-        placed, is_blank = np.empty(dataset.size, object), np.ones(dataset.size, bool)
-        is_blank[positions] = False
-        placed[positions], placed[is_blank] = np.fromiter(rows, object), np.fromiter(blanks, object)
-        rows = placed.tolist()
     margin = (dataset.layout.header_row, dataset.layout.footnotes) if dataset.layout else (0, 0)
     return Table(columns, rows, lined_up=True, margin=margin)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from xlinest.cells import Column, Role, Table, Value, limits
-from xlinest.cells.table import numbers, rows_of_columns
+from xlinest.cells.array_rows import ArrayColumn, ArrayRows
 from xlinest.cells.wording import quoted
 from xlinest.data.dataset import Dataset
 from xlinest.design.new_rows import NewRows
@@ -22,20 +22,19 @@ def predict_table(model: Model, options: Options, dataset: Dataset) -> Table:
     new, scale = NewRows(model.design, dataset), ResponseScale(model, options.scale)
     found = predictions(model, new, scale, options.level)
     fit = found.fit
-    no_prediction = fit.untestable | np.isnan(found.scatter.deviation) & np.isfinite(fit.error)
     columns = [
-        numbers(fit.value, fit.inestimable),
-        *(numbers(values, fit.untestable) for values in (fit.error, *found.confidence)),
-        *(numbers(values, no_prediction) for values in found.prediction),
-        _notes(model, new, found, _scale_note(model, options, scale)),
+        ArrayColumn(fit.value, fit.inestimable),
+        *(ArrayColumn(values, fit.untestable) for values in (fit.error, *found.confidence)),
+        *(ArrayColumn(values, fit.untestable | found.lacks_scatter) for values in found.prediction),
+        ArrayColumn(_notes(model, new, found, _scale_note(model, options, scale))),
     ]
-    rows = rows_of_columns(columns)
-
-    failed = [row for row in new.problems if dataset.filled_cells(row) != []]
-    rows += [[*[new.problems[row][0]] * len(_FIGURES), new.problems[row][1]] for row in failed]
-    positions = np.concatenate([new.usable, failed]).astype(np.intp)
+    failed: dict[int, list[Value]] = {
+        row: [*[error] * len(_FIGURES), reason]
+        for row, (error, reason) in new.problems.items()
+        if dataset.filled_cells(row) != []
+    }
     header = [*(Column(name, Role.NUMBER) for name in _FIGURES), Column("Note", Role.PROSE)]
-    return per_row(dataset, header, positions, rows)
+    return per_row(dataset, header, ArrayRows(columns, new.usable, dataset.size, failed))
 
 
 def _scale_note(model: Model, options: Options, scale: ResponseScale) -> str:
@@ -50,13 +49,13 @@ def _scale_note(model: Model, options: Options, scale: ResponseScale) -> str:
     return ""
 
 
-def _notes(model: Model, new: NewRows, found: Predictions, scale_note: str) -> list[Value]:
-    notes = np.full(len(new.usable), scale_note, object)
+def _notes(model: Model, new: NewRows, found: Predictions, scale_note: str) -> np.ndarray:
+    notes = np.full(len(new.usable), np.array(scale_note, object))  # all rows share the one text
     notes[found.off_scale] = _OFF_SCALE
-    for note, rows in model.prediction_notes(new):
-        notes[rows] += f" {note}"
-    for name, far in new.far_outside():
-        notes[far] += f" {quoted(name)} is far outside the fitted rows."
-    notes[np.isnan(found.scatter.deviation) & np.isfinite(found.fit.error)] += f" {found.scatter.reason}"
+    far = ((f"{quoted(name)} is far outside the fitted rows.", rows) for name, rows in new.far_outside())
+    for note, rows in (*model.prediction_notes(new), *far, (found.scatter.reason, found.lacks_scatter)):
+        before = notes[rows].tolist()
+        longer = {text: f"{text} {note}".strip() for text in set(before)}
+        notes[rows] = np.fromiter(map(longer.get, before), object)
     notes[found.fit.inestimable] = f"Not estimable: {model.why_inestimable}."
-    return list(map(str.strip, notes))
+    return notes

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xlinest.cells import Column, Role, Table
-from xlinest.cells.table import number_rows
+from xlinest.cells.array_rows import ArrayColumn, ArrayRows
 from xlinest.data.split import Bools, Floats
 from xlinest.inference.influence import Influence
 from xlinest.models.model import Model
@@ -40,10 +40,8 @@ class RowFigures(NamedTuple):
 
 
 def residuals_table(model: Model, figures: RowFigures) -> Table:
-    columns = figures.columns
+    columns, dataset = figures.columns, model.sample.dataset
     roles = (Role.NUMBER, Role.NUMBER, *[Role.STATISTIC] * 4, Role.P)
-    table, unavailable = np.array([*columns.values()]), np.array([*map(figures.unavailable, columns)])
-    rows = number_rows(table.T, unavailable.T)
-    return per_row(
-        model.sample.dataset, list(map(Column, columns, roles, strict=False)), model.sample.positions, rows
-    )
+    arrays = [ArrayColumn(values, figures.unavailable(name)) for name, values in columns.items()]
+    rows = ArrayRows(arrays, model.sample.positions, dataset.size)
+    return per_row(dataset, list(map(Column, columns, roles, strict=True)), rows)

@@ -1,0 +1,92 @@
+"""The rows of a tall result, kept as arrays until someone asks for cells, which take far longer to make."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from xlinest.cells.values import CellError, Value
+from xlinest.garbage import uncollected
+
+
+class ArrayColumn(NamedTuple):
+    values: np.ndarray
+    """Floats, or cells in an array of objects."""
+    unavailable: Any = False
+    """It is true where a float is to show as `#N/A`."""
+
+
+@dataclass(frozen=True, eq=False)
+class ArrayRows:
+    """There are `height` rows. Those that are neither among `positions` nor among `others` are blank."""
+
+    columns: Sequence[ArrayColumn]
+    positions: np.ndarray
+    """The row of each of a column's values."""
+    height: int
+    others: Mapping[int, Sequence[Value]] = field(default_factory=dict)
+    """Further rows, as cells, by their position."""
+
+    def rows(self) -> list[list[Value]]:
+        table = self._cells()
+        with uncollected():
+            rows: list[list[Value]] = table.tolist()
+        return rows
+
+    def column(self, place: int) -> list[Value]:
+        cells: list[Value] = self.with_columns([place])._cells()[:, 0].tolist()
+        return cells
+
+    def _cells(self) -> np.ndarray:
+        table = np.empty((self.height, len(self.columns)), object)
+        for column, cells in zip(self.columns, table.T, strict=True):
+            _write(column, cells, self.positions)
+        is_blank = np.ones(self.height, bool)
+        is_blank[self.positions] = False
+        table[is_blank] = np.array("", object)
+        if self.others:
+            table[list(self.others)] = np.array(list(self.others.values()), object)
+        return table
+
+    def floats(self, place: int) -> np.ndarray:
+        """Give one column as floats, with NaN for each cell that is no number."""
+        values, unavailable = self.columns[place]
+        if values.dtype == object:
+            return floats_of(self.column(place))
+        floats = np.full(self.height, np.nan)
+        floats[self.positions] = np.where(unavailable | np.isinf(values), np.nan, values)
+        floats[list(self.others)] = floats_of([row[place] for row in self.others.values()])
+        return floats
+
+    def with_columns(self, places: Sequence[int]) -> Self:
+        others = {position: [row[at] for at in places] for position, row in self.others.items()}
+        return replace(self, columns=[self.columns[at] for at in places], others=others)
+
+
+def floats_of(cells: Sequence[Value]) -> np.ndarray:
+    return np.array([cell if isinstance(cell, float) else np.nan for cell in cells], float)
+
+
+def errors_among(is_finite: np.ndarray, unavailable: Any) -> list[tuple[CellError, np.ndarray]]:
+    """Give the errors that stand in for floats, each with its places. The later one prevails."""
+    return [
+        (CellError.NUM, ~is_finite),
+        (CellError.NA, np.broadcast_to(unavailable, is_finite.shape).astype(bool)),
+    ]
+
+
+def _write(column: ArrayColumn, cells: np.ndarray, positions: np.ndarray) -> None:
+    """Put a column's values into an array of cells, at these positions."""
+    values, unavailable = column
+    if values.dtype == object:
+        cells[positions] = values
+        return
+    is_own = values != 0
+    if 2 * np.count_nonzero(is_own) < len(values):
+        cells.fill(0.0)  # a dummy is mostly 0, and those cells share one object
+        cells[positions[is_own]] = values[is_own]
+    else:
+        cells[positions] = values + 0.0
+    for error, where in errors_among(np.isfinite(values), unavailable):
+        cells[positions[where]] = error

@@ -51,6 +51,18 @@ def test_a_number_has_the_slope_of_the_mean_prediction(terms, response, family):
     assert found["x"] == approx((above - below) / 2e-4, rel=1e-6)
 
 
+@pytest.mark.parametrize("terms", ["on * g + x", "on + g * h + x:g", "poly(x + on, 2) + g"])
+@pytest.mark.parametrize(("response", "family"), [("won", "logistic"), ("y", "normal")])
+def test_a_switch_and_a_level_have_the_change_in_the_mean_prediction(terms, response, family):
+    columns = generated()
+    columns["on"] = (columns["z"] > 1.4).astype(float)
+    fit = xlinest.fit(columns, f"{response} ~ {terms}", family=family)
+    found = dict(zip(fit.effects()["Term"], fit.effects()["Effect"], strict=True))
+    for term, header, values in (("on", "on", (0.0, 1.0)), ("g[g2]", "g", ("g0", "g2"))):
+        before, after = (mean_fit(fit, columns, **{header: [value] * len(columns["x"])}) for value in values)
+        assert found[term] == approx(after - before)
+
+
 def test_a_straight_model_has_its_coefficients_as_effects():
     fit = xlinest.fit(generated(), "y ~ x + g + year(day) + I(z > 1.5)")
     for ours, theirs in (("Term", "Term"), ("Effect", "Estimate"), ("p", "p"), ("Upper 95%", "Upper 95%")):

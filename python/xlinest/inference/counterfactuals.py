@@ -19,6 +19,9 @@ from xlinest.models.model import Model
 _STEP = 1e-4  # of the linear predictor's spread, for a central difference
 _SAME = 1e-7
 
+type Setting = Mapping[Variable, np.ndarray]
+"""New values of some variables: one for each row, or one for all rows."""
+
 
 class Counterfactuals:
     """Each row counts as it does in `Model.row_weights`, and keeps its own exposure."""
@@ -42,16 +45,26 @@ class Counterfactuals:
             self.linear_predictor = self.matrix.times(self.coefficients)
 
     @cached_property
-    def weighted_derivatives(self) -> tuple[Floats, Floats]:
-        """The first two derivatives of each row's prediction by its linear predictor, times its share."""
+    def weighted_slopes(self) -> Floats:
+        """The derivative of each row's prediction by its linear predictor, times its share."""
+        return self._shares * self.scale(self.linear_predictor)[1]
+
+    @cached_property
+    def weighted_bends(self) -> Floats:
+        """The same for the second derivative."""
         eta = self.linear_predictor
         step = _STEP * min(float(eta[np.isfinite(eta)].std()) or 1.0, 1.0)
-        second = (self.scale(eta + step)[1] - self.scale(eta - step)[1]) / (2 * step)
-        return self._shares * self.scale(eta)[1], self._shares * second
+        return self._shares * (self.scale(eta + step)[1] - self.scale(eta - step)[1]) / (2 * step)
 
-    def moved(self, setting: Mapping[Variable, Any]) -> tuple[Matrix, Floats]:
+    def _values_under(self, setting: Setting) -> dict[Variable, Any]:
+        return self.values | {
+            variable: np.broadcast_to(values, self.values[variable].shape)
+            for variable, values in setting.items()
+        }
+
+    def moved(self, setting: Setting) -> tuple[Matrix, Floats]:
         """Give the rows with these values of some variables, and their linear predictor."""
-        matrix = design_matrix(self.model.design, {**self.values, **setting}, self.model.size)
+        matrix = design_matrix(self.model.design, self._values_under(setting), self.model.size)
         eta = matrix.times(self.coefficients) + self._offset
         if self._separated:
             eta = self._with_limits(self._separated, matrix, eta, frozenset(setting))
@@ -62,15 +75,22 @@ class Counterfactuals:
         values, slopes = self.scale(linear_predictor)
         return np.append(self._shares @ values, matrix.gradient(self._shares * slopes))
 
-    def average_under(self, setting: Mapping[Variable, Any]) -> Floats:
-        """`average` of the moved rows, but for a constant that these variables do not change."""
+    def average_under(self, setting: Setting) -> Floats:
+        """Give `average` of the moved rows, but for a constant that these variables do not change."""
         if not self.scale.is_identity:
             return self.average(*self.moved(setting))
-        design, values = self.model.design, {**self.values, **setting}
-        numbers = sorted({number for variable in setting for number in design.parts_with[variable]})
-        strips = [Strip(*strip) for number in numbers for strip in design.part_strips(number, values, {})]
-        gradient = Matrix(strips, self.model.size, design.width, 0).gradient(self._shares)
+        parts = sorted({number for variable in setting for number in self.model.design.parts_with[variable]})
+        gradient = np.sum([self._part_average(number, setting) for number in parts], axis=0)
         return np.append(gradient @ self.coefficients, gradient)
+
+    def _part_average(self, number: int, setting: Setting) -> Floats:
+        """Give the average of one term's columns. Where all rows are set alike, one stands for them."""
+        design = self.model.design
+        variables = design.fitted[number].term.powers
+        is_alike = all(variable in setting and setting[variable].size == 1 for variable in variables)
+        values, shares = (setting, np.ones(1)) if is_alike else (self._values_under(setting), self._shares)
+        strips = [Strip(*strip) for strip in design.part_strips(number, values, {})]
+        return Matrix(strips, len(shares), design.width, 0).gradient(shares)
 
     def _with_limits(
         self, model: GeneralizedLinearModel, matrix: Matrix, eta: Floats, changed: frozenset[Variable]

@@ -85,11 +85,11 @@ def _stacked_fits(design: Design, groups: Sequence[Ints]) -> Iterator[tuple[int,
         return
     response = design.variables.numbers(design.formula.response)
     center, everything = design.variables.spread(design.formula.response).center, np.arange(sample.size)
-    table = np.zeros((sample.size + 1, width + 2))  # the last row pads the shorter groups
-    table[:-1, :width] = fitted_matrix(design).tabulate(everything, everything, sample.size)
-    table[:-1, width], table[:-1, -1] = response - center, 1.0
+    table = np.zeros((width + 2, sample.size + 1))  # the last place pads the shorter groups
+    table[:width, :-1] = fitted_matrix(design).tabulate(slice(None), everything, sample.size).T
+    table[width, :-1], table[-1, :-1] = response - center, 1.0
     if sample.weights is not None:
-        table[:-1] *= np.sqrt(sample.weights / sample.weights.max())[:, None]
+        table[:, :-1] *= np.sqrt(sample.weights / sample.weights.max())
     labels, spans, contrasts = user_contrasts(design, sample.options.deviation)
     translation, terms = contrasts.full(), _terms(design, spans)
     of_center = center * np.rint(translation[:, : design.groups].sum(axis=1))
@@ -102,7 +102,7 @@ def _stacked_fits(design: Design, groups: Sequence[Ints]) -> Iterator[tuple[int,
         rows[np.arange(rows.shape[1]) < sizes[members, None]] = np.concatenate(
             [groups[at] for at in members.tolist()]
         )
-        sound, inverse, effects, rss, total = _solve(table[rows])
+        sound, inverse, effects, rss, total = _solve(table.take(rows, axis=1).transpose(1, 2, 0))
         members, df = members[sound], sizes[members[sound]] - width
         whitened = translation @ inverse
         values = np.einsum("gij,gj->gi", whitened, effects) + of_center
@@ -131,7 +131,8 @@ def _solve(stack: Floats) -> tuple[Ints, Floats, Floats, Floats, Floats]:
         np.linalg.norm(inverse * lengths[sound, :, None], axis=1).max(axis=1, initial=0) < _SAFE_CANCELLATION
     )
     sound, inverse = sound[is_safe], inverse[is_safe]
-    response, constant = stack[sound, :, -2], stack[sound, :, -1]
-    means = (response * constant).sum(axis=1) / (constant**2).sum(axis=1)
-    total = ((response - means[:, None] * constant) ** 2).sum(axis=1)
+    response, constant = stack[:, :, -2], stack[:, :, -1]
+    means = np.vecdot(response, constant) / np.vecdot(constant, constant)
+    about_mean = response - means[:, None] * constant
+    total = np.vecdot(about_mean, about_mean)[sound]
     return sound, inverse[:, :-1, :-1], triangle[sound, :-1, -1], pivots[sound, -1] ** 2, total

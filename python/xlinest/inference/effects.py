@@ -8,14 +8,14 @@ contrast. These are the average marginal effects of Stata's `margins` and of R's
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from xlinest.cells import limits
 from xlinest.data.split import Floats
 from xlinest.design.slopes import slope_strips, sloped_columns, variable_slope
-from xlinest.inference.counterfactuals import Counterfactuals
+from xlinest.inference.counterfactuals import Counterfactuals, Setting
 from xlinest.inference.response_scale import ResponseScale
 from xlinest.kernel.contrasts import Contrasts
 from xlinest.kernel.matrix import Matrix, Strip
@@ -119,14 +119,10 @@ def _level_effects(rows: Counterfactuals, factor: Variable) -> Effects:
     cure = "use fewer levels, or LM_PAIRS"
     limits.refuse_above(limits.EFFECT_CELLS, model.size * len(levels), "rows times levels for effects", cure)
     limits.check_result_size(len(levels), design.width)
-    return _differences(
-        rows, changes, ({factor: np.full(model.size, code)} for code in range(len(levels) + 1))
-    )
+    return _differences(rows, changes, ({factor: np.array([code])} for code in range(len(levels) + 1)))
 
 
-def _differences(
-    rows: Counterfactuals, changes: list[Change], settings: Iterable[Mapping[Variable, Any]]
-) -> Effects:
+def _differences(rows: Counterfactuals, changes: list[Change], settings: Iterable[Setting]) -> Effects:
     """Give the effect of going from the first setting of some variables to each later one."""
     averages = np.array(list(map(rows.average_under, settings)))
     differences = averages[1:] - averages[0]
@@ -146,11 +142,11 @@ def _slope(rows: Counterfactuals, name: str, slopes: Mapping[Variable, Floats]) 
         )
         for item in slopes.items()
     ]
-    first, second = rows.weighted_derivatives
+    first = rows.weighted_slopes
     steepness = np.sum([matrix.times(rows.coefficients) for matrix in derivatives], axis=0)
     gradient = np.sum([matrix.gradient(first) for matrix in derivatives], axis=0)
     if not rows.scale.is_identity:
-        gradient += rows.matrix.gradient(second * steepness)
+        gradient += rows.matrix.gradient(rows.weighted_bends * steepness)
     contrast = Contrasts.of(np.nan_to_num(gradient[None], posinf=0.0, neginf=0.0), design.groups)
     estimates = rows.model.estimate(contrast)
     value = np.array([first @ steepness])
@@ -179,7 +175,7 @@ def _group_effects(rows: Counterfactuals, factor: Variable, changes: list[Change
     groups, coefficients = rows.model.design.groups, rows.coefficients
     constants = coefficients[:groups]
     reference = int(rows.model.variables.values(factor)[np.argmax(np.isfinite(rows.linear_predictor))])
-    matrix, linear_predictor = rows.moved({factor: np.full(rows.model.size, reference)})
+    matrix, linear_predictor = rows.moved({factor: np.array([reference])})
     linear_predictor = linear_predictor - constants[reference]
     # The value comes first, and then the gradient's entries.
     kept = np.r_[0, 1 + reference, 1 + groups : 1 + len(coefficients)]

@@ -134,6 +134,6 @@ def _lies_within(subject: Variable, treatment: Variable, variables: Variables) -
     if treatment.kind == "poly":
         return False
     own, outer = variables.factor(subject), variables.values(treatment)
-    if treatment.kind == "number":
-        outer = np.unique(outer, return_inverse=True)[1]
-    return 0 < outer.max() < len(own.levels) - 1 and is_within(own.codes, len(own.levels), outer)
+    of_subject = np.zeros(len(own.levels), outer.dtype)
+    of_subject[own.codes] = outer
+    return bool((of_subject[own.codes] == outer).all()) and 1 < len(np.unique(of_subject)) < len(own.levels)

@@ -63,14 +63,18 @@ def _moments(basis: Basis, links: Floats) -> tuple[float, float]:
     dense_block, cross_block = np.zeros((width, width)), np.zeros((width, max(groups, 1)))
     for rows in chunks(height, matrix.width - groups):
         padded = slice(max(rows.start - 1, 0), min(rows.stop + 1, height))
-        columns = Contrasts.of_rows(*matrix.rows(padded), groups).times(basis.inverse_factor).T
-        columns = np.ascontiguousarray(columns) * root_weights[padded]
-        own = slice(rows.start - padded.start, rows.stop - padded.start)
-        changes = np.diff(columns) * links[padded.start : padded.stop - 1]
-        images = -np.diff(changes, prepend=0.0, append=0.0)[:, own]  # A times each column
-        dense_block += columns[:, own] @ images.T
-        trace_with_aa += float(np.einsum("ij,ij->", images, images))
-        for sums, image in zip(cross_block, images * entries[rows], strict=True):
+        whitened = Contrasts.of_rows(*matrix.rows(padded), groups).times(basis.inverse_factor)
+        columns = np.multiply(whitened.T, root_weights[padded], order="C")
+        # Each row has a change before it and one after it, which is 0 at the ends of a series.
+        changes, first = np.zeros((width, rows.stop - rows.start + 1)), int(rows.start == 0)
+        linked = changes[:, first : first + len(whitened) - 1]
+        np.subtract(columns[:, 1:], columns[:, :-1], out=linked)
+        linked *= links[padded.start : padded.stop - 1]
+        dense_block += changes[:, 1:] @ changes[:, 1:].T
+        images = changes[:, :-1] - changes[:, 1:]  # A times each column
+        trace_with_aa += float(np.vdot(images, images))
+        images *= entries[rows]
+        for sums, image in zip(cross_block, images, strict=True):
             sums += np.bincount(cells[rows], image, len(sums))
     trace += dense_block.trace()
     trace_of_square += 2 * (cross_block**2).sum() + (dense_block**2).sum()
@@ -82,15 +86,15 @@ def _moments(basis: Basis, links: Floats) -> tuple[float, float]:
 
 
 def _group_traces(cells: Ints, entries: Floats, links: Floats, degrees: Floats) -> tuple[float, float, float]:
-    """Compute the same three traces for the groups' columns alone, of which row i has `entries[i]` in
-    `cells[i]`.
-    """
+    """Compute the three traces for the groups' columns alone. Row i has `entries[i]` in `cells[i]`."""
     on_diagonal = entries * degrees
     neighbors, is_same = entries[:-1] * entries[1:] * links, cells[:-1] == cells[1:]
     diagonal = np.bincount(cells, on_diagonal * entries)
     diagonal -= 2 * np.bincount(cells[1:], neighbors * is_same, len(diagonal))
     pairs = np.minimum(cells[:-1], cells[1:]) * len(diagonal) + np.maximum(cells[:-1], cells[1:])
-    off_diagonal = np.bincount(np.unique(pairs, return_inverse=True)[1], neighbors * ~is_same)
+    if len(diagonal) ** 2 > len(pairs):  # most pairs of groups never meet
+        pairs = np.unique(pairs, return_inverse=True)[1]
+    off_diagonal = np.bincount(pairs, neighbors * ~is_same)
 
     # A row of AQ has three entries, which add up where they fall in the same group.
     separately = on_diagonal @ on_diagonal + degrees @ entries**2

@@ -24,7 +24,7 @@ _POINTS = 257
 _REACH = 2.0 ** np.arange(-8, 30, 0.25)
 """How far the curve is followed beyond the data, in widths of the data."""
 _HALVINGS = 60
-_POINTS_AT_ONCE = 512
+_POINTS_AT_ONCE = 1024
 """Predicting at so many points takes about as long as at one, so few readings take several steps at once."""
 
 
@@ -69,9 +69,7 @@ class Calibration:
         """Within the data the curve turns or is level, so a reading stands for no one x."""
 
     def _monotonic_branch(self) -> Floats:
-        """Give values of x through the data, and beyond it as far as the curve goes on in the same
-        direction.
-        """
+        """Give values of x through the data, and beyond it as far as the curve keeps its direction."""
         low, high = self.range
         toward_zero = [end / (1 + _REACH) for end in self.range]  # a logarithm's curve ends only there
         x = np.linspace(low, high, _POINTS), low - (high - low) * _REACH, high + (high - low) * _REACH
@@ -112,31 +110,32 @@ class Calibration:
         def falls_short(x: Floats) -> Bools:
             return np.asarray(direction * self._band(x, others, self._scale)[0] < direction * readings)
 
-        def excludes(x: Floats) -> Bools:
-            _, lower, upper = self._band(x, others, self._scale)
-            return np.asarray((lower > readings) | (upper < readings))
-
         estimate = np.where(is_reached, _boundary(falls_short, branch[after - 1], branch[after]), np.nan)
         has_band = np.asarray(np.isfinite(self._band(estimate, others, self._scale)[1:]).any(axis=0))
-        lower, upper = (self._first(excludes, estimate, end) for end in (branch[0], branch[-1]))
+
+        def excludes(x: Floats) -> Bools:
+            """A row of `x` holds a value below each estimate, and then one above each."""
+            _, lower, upper = self._band(x.reshape(len(x), 2, len(readings)), others, self._scale)
+            return np.asarray((lower > readings) | (upper < readings)).reshape(x.shape)
+
+        ends = self._first(excludes, np.tile(estimate, 2), branch[[0, -1]].repeat(len(readings)))
+        lower, upper = np.split(ends, 2)
         return Calibrated(estimate, lower, upper, has_band)
 
-    def _first(self, holds: Callable[[Floats], Bools], start: Floats, end: float) -> Floats:
-        """Find the first x on the way from each start to the end at which a condition holds, or else NaN."""
-        inside, outside = start, np.full(len(start), np.nan)
+    def _first(self, holds: Callable[[Floats], Bools], start: Floats, end: Floats) -> Floats:
+        """Find the first x on the way from each start to its end at which a condition holds, or else NaN."""
+        inside, outside, each = start, np.full(len(start), np.nan), np.arange(len(start))
         distance, width = end - start, self.range[1] - self.range[0]
-        outward = [np.minimum(width * step, np.abs(distance) / 2) / np.abs(distance) for step in _REACH[::2]]
+        outward = np.minimum(width * _REACH[::2, None] / np.abs(distance), 0.5)
         inward = (1 - 2.0 ** -np.arange(1.5, 40, 0.5))[:, None]
         shares = np.vstack([outward, inward.repeat(len(start), axis=1), np.ones(len(start))])
         for xs in np.array_split(start + distance * shares, -(-len(shares) // 2 ** _depth(len(start)))):
-            if not (np.isnan(outside) & ~np.isnan(start)).any():
+            if not (pending := np.isnan(outside) & ~np.isnan(start)).any():
                 break
-            for x, is_true in zip(xs, holds(xs), strict=True):
-                pending = np.isnan(outside) & ~np.isnan(start)
-                inside, outside = (
-                    np.where(pending & ~is_true, x, inside),
-                    np.where(pending & is_true, x, outside),
-                )
+            passed = np.logical_and.accumulate(~holds(xs)).sum(axis=0)
+            path = np.vstack([inside, xs, outside])
+            inside = np.where(pending, path[passed, each], inside)
+            outside = np.where(pending, path[passed + 1, each], outside)
         return _boundary(holds, outside, inside)
 
 
@@ -148,15 +147,18 @@ def _depth(readings: int) -> int:
 def _boundary(holds: Callable[[Floats], Bools], where_true: Floats, where_false: Floats) -> Floats:
     """Bisect between values at which a condition holds and values at which it does not."""
     each, depth = np.arange(len(where_true)), _depth(len(where_true))
+    strides = [2**power for power in reversed(range(depth))]
     for _ in range(_HALVINGS // depth):
         middle = where_true / 2 + where_false / 2
         if not ((middle != where_true) & (middle != where_false) & ~np.isnan(middle)).any():
             break
-        points = np.array([where_true, where_false])
-        for _ in range(depth):
-            points = np.insert(points, np.arange(1, len(points)), points[:-1] / 2 + points[1:] / 2, axis=0)
+        points = np.empty((2**depth + 1, len(each)))
+        points[0], points[-1] = where_true, where_false
+        for stride in strides:
+            known = points[:: 2 * stride] / 2
+            points[stride :: 2 * stride] = known[:-1] + known[1:]
         is_true, last_true = holds(points[1:-1]), np.zeros(len(each), np.intp)
-        for stride in 2 ** np.arange(depth)[::-1]:
+        for stride in strides:
             last_true += stride * is_true[last_true + stride - 1, each]
         where_true, where_false = points[last_true, each], points[last_true + 1, each]
     return where_true / 2 + where_false / 2

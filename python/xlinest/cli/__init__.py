@@ -3,10 +3,13 @@
 This module imports little, so that Ctrl+C gets a plain answer from the first moment on.
 """
 
+import gc
 import os
 import signal
 import sys
 from collections.abc import Sequence
+
+from xlinest.garbage import uncollected
 
 _INTERRUPTED = 130
 
@@ -16,7 +19,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # An import would turn a KeyboardInterrupt into an ImportError, or swallow it.
     usual = signal.signal(signal.SIGINT, _stop_at_once)
     try:
-        from xlinest.cli.run import run
+        with uncollected():
+            from xlinest.cli.run import run
+
+            gc.freeze()  # modules live until the exit, so the collector need never search them
     finally:
         signal.signal(signal.SIGINT, usual)
     try:

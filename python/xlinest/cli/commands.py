@@ -3,7 +3,6 @@
 import importlib
 import sys
 from argparse import Namespace
-from importlib.resources import as_file, files
 from pathlib import Path
 from types import ModuleType
 
@@ -19,6 +18,8 @@ _DEMO_MODEL, _DEMO_OPTIONS = "price ~ speed * limit", "where=speed>=8"
 
 def demo(_: Namespace) -> None:
     """Print the analysis of the bundled internet plans."""
+    from importlib.resources import as_file, files
+
     with as_file(files("xlinest.workbooks") / "data" / "internet.csv") as path:
         data = read_block(path)
     print(f'xlinest fit internet.csv "{_DEMO_MODEL}" --options "{_DEMO_OPTIONS}"\n')

@@ -1,4 +1,4 @@
-"""This runs a command, and turns whatever goes wrong into one sentence."""
+"""Running a command, and turning whatever goes wrong into one sentence."""
 
 import errno
 import io

@@ -1,5 +1,7 @@
 """Results and failures, laid out for a terminal."""
 
+__lazy_modules__ = ["tabulate"]  # CSV and JSON do not wait for it
+
 import math
 import re
 import shutil

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xlinest.cells import CellError, Column, Role, Table, Value
-from xlinest.cells.table import numbers
+from xlinest.cells.table import numbers, rows_of_columns
 
 
 class ChartKind(enum.Enum):
@@ -97,7 +97,7 @@ class PointStack:
         rows: list[list[Value]] = []
         for run in self._runs:
             gaps: list[Value] = [CellError.NA] * len(run[0])
-            rows += map(list, zip(*(run.get(at, gaps) for at in range(len(self._columns))), strict=True))
+            rows += rows_of_columns(run.get(at, gaps) for at in range(len(self._columns)))
         return Table(self._columns, rows)
 
 

@@ -104,9 +104,7 @@ class _Writer:
                 yield f"{self.parameters[header]}={literal(gap)}"
 
     def _broken_ties(self) -> Iterable[str]:
-        """Give the test that a row cannot be estimated, which is that it is not orthogonal to the
-        null space.
-        """
+        """Give the test that a row cannot be estimated: it is not orthogonal to the null space."""
         if self.model.undetermined:
             vector, tolerance = self.model.undetermined.generic_vector()
             yield f"ABS({self._sum(vector)})>{literal(float(f'{_FURTHEST_ROW * tolerance:.0e}'))}"

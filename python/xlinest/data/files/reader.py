@@ -1,14 +1,13 @@
-"""This tells what kind of file this is by its content, and hands it to its reader or refuses it."""
+"""Telling a file's kind by its content, and handing it to its reader or refusing it."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 from xlinest.cells import Block, FileError, limits
 from xlinest.cells.area import WHOLE_SHEET, Area
 from xlinest.data.files.columns import Notation
 from xlinest.data.files.size import FILE_BYTES, Progress
+from xlinest.garbage import uncollected
 
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -44,7 +43,7 @@ def read_block(
     """
     path = Path(path)
     content = _content(path)
-    with _collector_paused():
+    with uncollected():
         if content.startswith(_ZIP):
             from xlinest.data.files.workbook import read_workbook
 
@@ -88,15 +87,3 @@ def _refuse_other_formats(content: bytes, path: Path) -> None:
             raise FileError(f"{path.name} is {kind}; {_SAVE_AS}.")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         raise FileError(f"{path.name} is damaged or is no workbook; if it holds text, rename it to .csv.")
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A million new rows hold no cycles, and searching them again and again would double the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

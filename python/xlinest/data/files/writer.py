@@ -1,4 +1,4 @@
-"""This writes a new file whole or not at all."""
+"""Writing a new file whole or not at all."""
 
 from pathlib import Path
 

@@ -63,7 +63,9 @@ def _reading(model: Model, header: str, deviation: bool) -> Verdict:
         if column.is_logical:
             kind, said = "Logical", ["TRUE is read as 1 and FALSE as 0."]
         elif column.is_date and ends[0] >= 0:
-            days = (np.datetime64(epoch(column.date1904), "D") + int(end) for end in ends)
+            days = (
+                np.datetime64(epoch(column.date1904), "D") + np.timedelta64(int(end), "D") for end in ends
+            )
             kind, said = "Date", [f"Dates from {' to '.join(map(str, days))}, read as serial numbers."]
         else:
             said = [

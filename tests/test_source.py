@@ -3,16 +3,23 @@
 import ast
 import configparser
 from collections import defaultdict
+from functools import cache
 
 from tests.checkout import ROOT
 
 FOLDERS = ("python/xlinest", "addin/calc", "addin/excel/setup", "workbooks", "benchmarks", "docs")
 
 
+@cache
 def nodes():
-    for path in (path for folder in FOLDERS for path in (ROOT / folder).rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            yield path.relative_to(ROOT).as_posix(), node
+    """The classes and the arithmetic of the source, each with its file."""
+    return [
+        (path.relative_to(ROOT).as_posix(), node)
+        for folder in FOLDERS
+        for path in (ROOT / folder).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ClassDef | ast.BinOp)
+    ]
 
 
 def test_no_two_classes_share_a_name():

@@ -5,12 +5,11 @@ import string
 import struct
 import subprocess
 import sys
-import time
 import zipfile
-from pathlib import Path
 
 import pytest
 
+from tests.checkout import ROOT
 from xlinest import call
 from xlinest.cli import main
 
@@ -58,7 +57,7 @@ def test_every_limit_under_a_memory_cap_of_2_gb(tmp_path):
     write_bomb(tmp_path / "bomb.xlsx")
     done = subprocess.run(
         [sys.executable, "-m", "tests.cells.test_limits", tmp_path / "bomb.xlsx"],
-        cwd=Path(__file__).parents[2],
+        cwd=ROOT,
         env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         capture_output=True,
         text=True,
@@ -73,8 +72,6 @@ if __name__ == "__main__":
 
     resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30, 2 * 2**30))
     for limit, *arguments in cases():
-        start = time.perf_counter()
         answer = call(*arguments)[0][-1]
-        print(f"{time.perf_counter() - start:.3f} s", arguments[0], answer)
-        assert limit in str(answer)
+        assert limit in str(answer), (limit, arguments[0], answer)
     assert main(["fit", sys.argv[1], "y ~ x"]) == 1

@@ -152,10 +152,10 @@ def test_examples_overwrite_nothing(run, folder):
 
 def test_doctor_fails_if_a_check_does(run, monkeypatch):
     installer = types.SimpleNamespace(
-        doctor=lambda: [Finding("Python", True, "3.11"), Finding("Add-in", False, "No.")]
+        doctor=lambda: [Finding("Python", True, "3.15"), Finding("Add-in", False, "No.")]
     )
     monkeypatch.setitem(sys.modules, "xlinest.hosts.excel.installer", installer)
-    assert run("doctor", "excel", status=1) == "ok      Python  3.11\nFAILED  Add-in  No.\n"
+    assert run("doctor", "excel", status=1) == "ok      Python  3.15\nFAILED  Add-in  No.\n"
 
 
 def test_as_a_module_and_in_an_ascii_locale():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from xlinest import CellError, call
+from tests.calls import refusal, result, rows_of
 from xlinest.data.files import read_block
 
 COLUMNS = {
@@ -17,13 +17,9 @@ MODEL = "y ~ g + x"
 BASE = pytest.approx([-0.0895522388, 2.6368159204, 2.5248756219, 2.3358208955], abs=1e-9)
 
 
-def table(columns):
-    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
-
-
 def sheet(**changed):
     """Columns A to D, with some replaced or added."""
-    return table(COLUMNS | changed)
+    return rows_of(COLUMNS | changed)
 
 
 def edited(**cells):
@@ -32,12 +28,6 @@ def edited(**cells):
     for address, value in cells.items():
         rows[int(address[1:]) - 1][ord(address[0]) - ord("A")] = value
     return rows
-
-
-def result(function, *arguments):
-    cells = call(function, *arguments)
-    assert not isinstance(cells[0][0], CellError), cells
-    return cells
 
 
 def coefficients(rows, model=MODEL, options=None):
@@ -58,12 +48,7 @@ def summary_text(rows, model=MODEL, options=None):
 
 
 def failure(rows, model=MODEL, options=None):
-    """The sentence beside the error."""
-    cells = call("LM_COEF", rows, model, options)
-    assert isinstance(cells[0][0], CellError), cells
-    message = " ".join(row[1] for row in cells)
-    assert "fault of its own" not in message
-    return message
+    return refusal("LM_COEF", rows, model, options)
 
 
 def sample(name):

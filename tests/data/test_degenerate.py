@@ -5,18 +5,8 @@ import math
 import pytest
 from pytest import approx
 
-from tests.data.sheets import (
-    COLUMNS,
-    MODEL,
-    coefficients,
-    edited,
-    estimates,
-    failure,
-    result,
-    sheet,
-    stats,
-    table,
-)
+from tests.calls import result, rows_of
+from tests.data.sheets import COLUMNS, MODEL, coefficients, edited, estimates, failure, sheet, stats
 from xlinest import CellError
 
 
@@ -56,7 +46,7 @@ def test_a_perfect_fit():
 
 
 def test_more_columns_than_rows():
-    rows = table({"y": [1, 4, 9], "a": [1, 2, 3], "b": [0, 0, 1], "c": [5, 3, 8], "d": [2, 7, 1]})
+    rows = rows_of({"y": [1, 4, 9], "a": [1, 2, 3], "b": [0, 0, 1], "c": [5, 3, 8], "d": [2, 7, 1]})
     assert estimates(rows, "y ~ .") == [approx(-2), approx(3), approx(2), CellError.NA, CellError.NA]
     assert stats(rows, "y ~ .")["Residual df"] == 0
 

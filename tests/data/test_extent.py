@@ -3,8 +3,8 @@
 import pytest
 from pytest import approx
 
+from tests.data.regions import HEADER, RECORDS, counts, has_the_clean_slope
 from tests.data.sheets import BASE, coefficients, edited, estimates, failure, sample, sheet, stats
-from tests.data.summaries.test_search import HEADER, RECORDS, counts, has_the_clean_slope
 
 BLANK = [None] * 4
 

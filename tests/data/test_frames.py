@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 from pytest import approx
 
+from tests.calls import rows_of
 from xlinest import XlinestError, fit
 
 Y = [1.0, 3.0, 10.0, 12.0, 5.0, 7.0]
@@ -132,7 +133,7 @@ def test_compare_sees_the_data_as_they_were_fitted(form):
         "lists": lambda: {name: list(values) for name, values in columns.items()},
         "pandas": lambda: pd.DataFrame(columns),
         "polars": lambda: pl.DataFrame(columns),
-        "rows": lambda: [list(columns), *map(list, zip(*columns.values(), strict=True))],
+        "rows": lambda: rows_of(columns),
     }[form]()
     fitted = fit(data, "y ~ x")
     for place, name in enumerate(columns):

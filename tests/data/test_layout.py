@@ -5,18 +5,8 @@ from statistics import mean, median, stdev
 import pytest
 from pytest import approx
 
-from tests.data.sheets import (
-    BASE,
-    COLUMNS,
-    MODEL,
-    edited,
-    estimates,
-    failure,
-    result,
-    sheet,
-    stats,
-    summary_text,
-)
+from tests.calls import result
+from tests.data.sheets import BASE, COLUMNS, MODEL, edited, estimates, failure, sheet, stats, summary_text
 from xlinest import CellError, call
 
 BLANK = [None] * 4
@@ -150,11 +140,6 @@ def test_a_level_called_average_is_data():
         )["Rows used"]
         == 10
     )
-
-
-def test_xlinest_keeps_what_linest_keeps():
-    y, x = ([[value] for value in [*COLUMNS[name], sum(COLUMNS[name])]] for name in "yx")
-    assert result("XLINEST", y, x, True, True)[3][1] == 9
 
 
 @pytest.mark.parametrize("name", ["x", "g"])

@@ -2,22 +2,13 @@ from datetime import date
 
 import pytest
 
-from tests.data.sheets import (
-    BASE,
-    coefficients,
-    estimates,
-    failure,
-    result,
-    sheet,
-    stats,
-    summary_text,
-    table,
-)
+from tests.calls import result, rows_of
+from tests.data.sheets import BASE, coefficients, estimates, failure, sheet, stats, summary_text
 from xlinest import CellError
 
 
 def levels(*values, term="g"):
-    rows = table({"g": [*values, *values], "y": [float(row**2) for row in range(2 * len(values))]})
+    rows = rows_of({"g": [*values, *values], "y": [float(row**2) for row in range(2 * len(values))]})
     return [label[2:-1] for label in coefficients(rows, f"y ~ {term} + 0")]
 
 
@@ -52,25 +43,25 @@ def test_codes_that_are_equal_as_numbers_stay_apart():
 def test_a_date_as_a_level_is_shown_as_a_date():
     days = [date(2024, 1, 5), date(2023, 12, 31)]
     assert levels(*days, term="factor(g)") == ["2023-12-31", "2024-01-05"]
-    rows = table({"g": days * 2, "y": [1, 10, 3, 20]})
+    rows = rows_of({"g": days * 2, "y": [1, 10, 3, 20]})
     for new in (days[0], 45296, "2024-01-05"):
         assert result("LM_PREDICT", rows, "y ~ factor(g)", [["g"], [new]])[1][0] == pytest.approx(2)
 
 
 def test_a_factor_that_looks_like_an_id_gets_a_note():
-    rows = table({"g": [f"n{row}" for row in range(20)] + ["n0"], "y": [float(row) for row in range(21)]})
+    rows = rows_of({"g": [f"n{row}" for row in range(20)] + ["n0"], "y": [float(row) for row in range(21)]})
     assert " ID" in summary_text(rows, "y ~ g")
 
 
 @pytest.mark.parametrize("texts", [["1:10", "1:20", "1:40"], ["10-10-10", "10-20-10", "5-10-10"]])
 def test_a_few_ratios_or_codes_are_levels(texts):
     assert levels(*texts) == texts
-    rows = table({"g": texts * 2, "y": [1, 2, 3, 3, 4, 5]})
+    rows = rows_of({"g": texts * 2, "y": [1, 2, 3, 3, 4, 5]})
     assert result("LM_PREDICT", rows, "y ~ g", [["g"], [texts[1]]])[1][0] == pytest.approx(3)
     assert stats(rows, "y ~ 1", f"where=g = '{texts[1]}'")["Rows used"] == 2
 
 
-GENOTYPES = table({"g": ["BB", "Bb", "bb", "WT"] * 2, "y": [1, 2, 4, 8, 3, 6, 10, 16]})
+GENOTYPES = rows_of({"g": ["BB", "Bb", "bb", "WT"] * 2, "y": [1, 2, 4, 8, 3, 6, 10, 16]})
 
 
 def test_genotypes_fail_until_an_option_decides():

@@ -6,6 +6,7 @@ import pytest
 import xlsxwriter
 from pytest import approx
 
+from tests.calls import result, rows_of
 from tests.data.sheets import (
     BASE,
     COLUMNS,
@@ -14,11 +15,9 @@ from tests.data.sheets import (
     edited,
     estimates,
     failure,
-    result,
     sheet,
     stats,
     summary_text,
-    table,
 )
 from xlinest import CellError
 from xlinest.data.files import read_block
@@ -74,7 +73,7 @@ def test_model_text_is_never_run(capsys):
 
 
 def test_a_cubic_in_date_serials():
-    rows = table(
+    rows = rows_of(
         {"t": [45000.0 + k for k in range(10)], "y": [1 + 2 * k + 3 * k**2 + k**3 for k in range(10)]}
     )
     assert all(isinstance(value, float) for value in estimates(rows, "y ~ t + t^2 + t^3"))

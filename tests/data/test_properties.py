@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tests.data.sheets import coefficients, estimates, result, stats
+from tests.calls import result
+from tests.data.sheets import coefficients, estimates, stats
 from xlinest import CellError, call
 
 MODELS = ["y ~ g + x", "y ~ g * x + h", "ln(y) ~ g * h", "y ~ x + x^2 + factor(k)", "y ~ g / x + 0"]

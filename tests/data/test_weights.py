@@ -2,7 +2,8 @@
 
 from pytest import approx
 
-from tests.data.sheets import coefficients, failure, result, sample, sheet
+from tests.calls import result
+from tests.data.sheets import coefficients, failure, sample, sheet
 from xlinest import CellError
 
 OPTION = "weights=1/sd^2"

@@ -2,7 +2,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.data.sheets import COLUMNS, edited, failure, result, sheet, summary_text
+from tests.calls import result
+from tests.data.sheets import COLUMNS, edited, failure, sheet, summary_text
 
 DAYS = [date(2024, 1, 1) + timedelta(50 * row) for row in range(10)]
 ROWS = sheet(day=DAYS, paid=[True, False] * 5, **{"Unit price": [*COLUMNS["x"][:9], None]})

@@ -3,23 +3,18 @@
 import pytest
 from pytest import approx
 
-from tests.data.sheets import failure, result, sample, stats, table
-from xlinest import Block, CellError, call
+from tests.calls import refusal, result, rows_of
+from tests.data.sheets import failure, sample, stats
+from xlinest import Block
 from xlinest.data.files import read_block
 from xlinest.data.grid import Grid
 from xlinest.data.wide import wide_columns
 
-WIDE = table({"red": [12, 14, 11, 15, 13], "green": [17, 19, 16, 20, None], "blue": [11, 9, 13, 10, 12]})
+WIDE = rows_of({"red": [12, 14, 11, 15, 13], "green": [17, 19, 16, 20, None], "blue": [11, 9, 13, 10, 12]})
 
 
 def f_values(data, model):
     return [row[4] for row in result("LM_ANOVA", result("LM_STACK", data), model)[1:-1]]
-
-
-def refusal(*arguments):
-    cells = call("LM_STACK", *arguments)
-    assert cells[0][0] is CellError.VALUE
-    return " ".join(row[1] for row in cells)
 
 
 def test_one_way():
@@ -42,7 +37,7 @@ def test_two_way_with_a_label_at_the_top_of_each_block():
 def test_the_toolpaks_workbooks(reference, name, area, model, f, whole_sheet):
     data = read_block(reference / "real" / f"{name}.xlsx", "analysis", None if whole_sheet else area)
     if whole_sheet and name == "anova2rep":  # the ToolPak's output below it has the same headers
-        assert f"use the range {area}" in refusal(data)
+        assert f"use the range {area}" in refusal("LM_STACK", data)
         return
     assert f_values(data, model)[0] == approx(f, abs=5e-5)
     assert "LM_STACK" in failure(data, model)
@@ -65,7 +60,7 @@ def test_titles_units_and_summaries_are_left_out():
     rows = [["Yield"], [None, *WIDE[0]], [None, "kg", "kg", "kg"], *([None, *row] for row in WIDE[1:])]
     rows += [["Total", 65, 72, 55], ["Mean", 13, 18, 11]]
     assert [row[-2:] for row in result("LM_STACK", rows)] == result("LM_STACK", WIDE)
-    assert "totals=drop" in refusal([*rows[:-2], ["Total", 30, 30, 30]])
+    assert "totals=drop" in refusal("LM_STACK", [*rows[:-2], ["Total", 30, 30, 30]])
 
 
 def test_labels_of_unequal_blocks_are_not_filled_down():
@@ -75,16 +70,16 @@ def test_labels_of_unequal_blocks_are_not_filled_down():
 
 def test_what_is_in_doubt_fails():
     assert "may only number the rows" in refusal(
-        [[n, *row] for n, row in zip(["k", *range(5)], WIDE, strict=True)]
+        "LM_STACK", [[n, *row] for n, row in zip(["k", *range(5)], WIDE, strict=True)]
     )
-    assert "include the header row" in refusal(WIDE[1:])
-    assert 'A3 ("14g")' in refusal([WIDE[0], WIDE[1], ["14g", 19, 9], *WIDE[3:]])
-    assert 'did you mean "green"' in refusal(WIDE, "red, gren")
-    assert "give another" in refusal([["group", "a", "b"], ["x", 1, 2], ["y", 4, 3]])
+    assert "include the header row" in refusal("LM_STACK", WIDE[1:])
+    assert 'A3 ("14g")' in refusal("LM_STACK", [WIDE[0], WIDE[1], ["14g", 19, 9], *WIDE[3:]])
+    assert 'did you mean "green"' in refusal("LM_STACK", WIDE, "red, gren")
+    assert "give another" in refusal("LM_STACK", [["group", "a", "b"], ["x", 1, 2], ["y", 4, 3]])
 
 
 def test_only_data_that_looks_wide_is_called_so():
     assert wide_columns(Grid(Block(WIDE))) == ["red", "green", "blue"]
     assert "LM_STACK" in failure(WIDE, "value ~ group")
     assert "LM_STACK" not in failure(WIDE, "red ~ gren")
-    assert "LM_STACK" not in failure(table({"age": [30, 41, 52], "pay": [3e4, 5e4, 4e4]}), "salary ~ age")
+    assert "LM_STACK" not in failure(rows_of({"age": [30, 41, 52], "pay": [3e4, 5e4, 4e4]}), "salary ~ age")

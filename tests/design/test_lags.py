@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import xlinest
+from tests.calls import rows_of
 from xlinest.cells import CellError, XlinestError
 from xlinest.functions import evaluate
 
@@ -19,16 +20,6 @@ PANEL = SERIES | {"date": DATES[:12] * 2, "store": ["a"] * 12 + ["b"] * 12}
 
 def shifted(values, steps=1):
     return [None] * steps + list(values[:-steps])
-
-
-def rows_of(columns):
-    return [
-        list(columns),
-        *(
-            [getattr(cell, "item", lambda c=cell: c)() for cell in row]
-            for row in zip(*columns.values(), strict=True)
-        ),
-    ]
 
 
 def estimates(columns, model, **options):

@@ -2,89 +2,50 @@
 
 import pytest
 
-import xlinest
-from tests.fixtures.grid import CASES, DATA, NEW_ROWS, case_id, option_text
-from xlinest import CellError
+from tests.fixtures.comparing import as_list, assert_none, differences, in_order_of, only_rows, our_table
+from tests.fixtures.grid import CASES, DATA, NEW_ROWS, case_id
 
 TOLERANCE = dict.fromkeys(("LM_MATRIX", "LM_COEF", "LM_STATS", "LM_ANOVA", "LM_COMPARE", "LM_PREDICT"), 1e-9)
 DEFAULT_TOLERANCE = 1e-8
 TUKEY_TOLERANCE = 1e-6
 PER_ROW = ("LM_MATRIX", "LM_RESIDUALS")
-LAST_ROW_DIFFERS = {"LM_ANOVA": ("F", "p", "Partial eta-squared"), "LM_TEST": ("Estimate", "Std. error")}
+MATCHED_BY_LABEL = ("LM_STATS", "LM_MEANS", "LM_LINES", "LM_PAIRS", "LM_VCOV")
+ON_THE_ORIGINAL_SCALE = {"Geometric mean": "Mean", "Ratio": "Difference"}
 
 
-def as_list(value):
-    return value if isinstance(value, list) else [value]
-
-
-def ask(case, answer):
-    """Our table, as columns by header."""
+def lined_up(case, answer):
+    """Our table with the rows and the headers of R's."""
     name = answer["function"]
-    arguments = [NEW_ROWS] if name == "LM_PREDICT" else answer["arguments"]
-    options = option_text(case["options"], answer["options"])
-    header, *rows = xlinest.call(
-        name, DATA[case["data"]], answer.get("model", case["model"]), *arguments, options
-    )
-    assert not isinstance(header[0], CellError), header
+    table = our_table(case, answer, DATA[case["data"]], NEW_ROWS)
+    table = {ON_THE_ORIGINAL_SCALE.get(header, header): column for header, column in table.items()}
     if name in PER_ROW:
-        rows = [rows[position] for position in case["rows"]]
-        rows = [rows[position] for position in answer.get("only", range(len(rows)))]
+        table = only_rows(table, case["rows"])
+    if "only" in answer:
+        table = only_rows(table, answer["only"])
     if name == "LM_COMPARE":
-        rows = [row for row in rows if row[0]]
-    if name == "LM_ANOVA":
-        header[0] = "Term"
-    header = [{"Geometric mean": "Mean", "Ratio": "Difference"}.get(text, text) for text in header]
-    return {text: [row[position] for row in rows] for position, text in enumerate(header)}
-
-
-def in_order_of(expected, actual):
-    """Our rows in the order of R's, for tables whose order is not part of the contract."""
-    keys = [name for name, column in expected.items() if isinstance(column[0], str)]
-
-    def labels(table):
-        texts = [[f"{cell:g}" if isinstance(cell, float) else cell for cell in table[name]] for name in keys]
-        return list(zip(*texts, strict=True))
-
-    ours = labels(actual)
-    positions = [ours.index(label) for label in labels(expected)]
-    left_over = [position for position in range(len(ours)) if position not in positions]
-    return {
-        name: [column[p] for p in positions] for name, column in actual.items() if name not in keys
-    }, left_over
-
-
-def differences(case, answer):
-    name = answer["function"]
-    expected = {header: as_list(column) for header, column in answer["table"].items()}
-    actual = ask(case, answer)
+        table = only_rows(table, [row for row, model in enumerate(table["Model"]) if model])
+    if name == "LM_ANOVA":  # the residual has no test
+        table |= {header: table[header][:-1] for header in ("F", "p", "Partial eta-squared")}
     if name in ("LM_MATRIX", "LM_VCOV"):
-        estimable = [header for header in actual if name == "LM_MATRIX" or header in expected]
-        assert estimable == list(expected)
-    if name in ("LM_STATS", "LM_MEANS", "LM_LINES", "LM_PAIRS", "LM_VCOV"):
-        everything = actual
-        actual, left_over = in_order_of(expected, actual)
-        expected = {header: column for header, column in expected.items() if not isinstance(column[0], str)}
-        if name not in ("LM_STATS", "LM_VCOV"):
-            assert all(isinstance(everything["Std. error"][row], CellError) for row in left_over)
-    for header, column in expected.items():
-        ours = actual[header][:-1] if header in LAST_ROW_DIFFERS.get(name, ()) else actual[header]
-        assert len(ours) == len(column), f"{header}: {ours} against {column}"
-        tolerance = TOLERANCE.get(name, DEFAULT_TOLERANCE)
-        # A figure that is zero in exact arithmetic is rounding noise in both, so a little slack is absolute.
-        floor = (
-            0 if header == "p" else 1e-12 * max([1, *(abs(v) for v in column if isinstance(v, float | int))])
-        )
+        estimable = [header for header in table if name == "LM_MATRIX" or header in answer["table"]]
+        assert estimable == list(answer["table"])
+    return in_order_of(answer, table) if name in MATCHED_BY_LABEL else table
+
+
+def nearness(answer):
+    tolerance = TOLERANCE.get(answer["function"], DEFAULT_TOLERANCE)
+    # A figure that is zero in exact arithmetic is rounding noise in both, so a little slack is absolute.
+    floors = {
+        header: 1e-12 * max([1, *(abs(cell) for cell in as_list(column) if isinstance(cell, float | int))])
+        for header, column in answer["table"].items()
+    } | {"p": 0}
+
+    def is_near(header, got, wanted):
         if "tukey" in answer["arguments"] and header.startswith(("p", "Lower", "Upper")):
-            tolerance = floor = TUKEY_TOLERANCE
-        for row, (got, wanted) in enumerate(zip(ours, column, strict=True)):
-            if wanted is None:
-                agrees = isinstance(got, CellError) or (name == "LM_COMPARE" and row == 0 and got == "")
-            elif isinstance(wanted, str):
-                agrees = got == wanted
-            else:
-                agrees = isinstance(got, float) and abs(got - wanted) <= tolerance * abs(wanted) + floor
-            if not agrees:
-                yield f"{header}, row {row + 1}: {got!r}, but R has {wanted!r}"
+            return abs(got - wanted) <= TUKEY_TOLERANCE * (abs(wanted) + 1)
+        return abs(got - wanted) <= tolerance * abs(wanted) + floors[header]
+
+    return is_near
 
 
 def test_the_grid_is_whole():
@@ -96,9 +57,5 @@ def test_the_grid_is_whole():
 
 @pytest.mark.parametrize("case", CASES, ids=case_id)
 def test_every_table_agrees_with_r(case):
-    wrong = [
-        f"{answer['function']} {answer['arguments']} {answer['options']}: {difference}"
-        for answer in case["answers"]
-        for difference in differences(case, answer)
-    ]
-    assert not wrong, "\n".join(wrong)
+    for answer in case["answers"]:
+        assert_none(differences(answer, lined_up(case, answer), nearness(answer)))

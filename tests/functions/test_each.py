@@ -3,6 +3,7 @@ import pytest
 from pytest import approx
 
 import xlinest
+from tests.calls import rows_of
 from tests.fixtures.business import DATA, on_the_grid
 from xlinest import CellError, call
 from xlinest.functions import evaluate
@@ -94,7 +95,7 @@ def test_a_lag_stays_within_groups_of_two_columns():
     columns = {"store": store, "item": item, "t": np.tile(np.arange(10), 4), "x": x, "y": noise}
     table = evaluate(
         "LM_EACH",
-        [list(columns), *zip(*columns.values(), strict=True)],
+        rows_of(columns),
         "y ~ lag(x)",
         "store, item",
         "lag(x, 1)",

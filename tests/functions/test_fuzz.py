@@ -1,10 +1,6 @@
-"""Whatever the cells hold, the only outcomes are a table of proper cells and a clear failure.
-
-XLINEST_FUZZ multiplies the number of cases.
-"""
+"""Whatever the cells hold, the only outcomes are a table of proper cells and a clear failure."""
 
 import math
-import os
 import random
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -13,52 +9,18 @@ import numpy as np
 import pytest
 
 from tests.data.sheets import sheet
-from xlinest import CellError, XlinestError
-from xlinest.cells import Role, Table, limits
+from tests.fuzzing import ARGUMENTS, EFFORT, check
+from xlinest import CellError
 from xlinest.cells.values import Unreadable
-from xlinest.functions import FUNCTIONS, Kind, evaluate
+from xlinest.functions import FUNCTIONS, Kind
 
-EFFORT = int(os.environ.get("XLINEST_FUZZ", "1"))
 CELLS = [
-    *[
-        None,
-        "",
-        " ",
-        "A",
-        "B",
-        "x",
-        "y",
-        "Total",
-        "NA",
-        "-",
-        "1,234",
-        "03/04/2024",
-        "5%",
-        "=1+1",
-        "é" * 300,
-        "\0",
-    ],
+    *[None, "", " ", "A", "B", "x", "y", "Total", "NA", "-"],
+    *["1,234", "03/04/2024", "5%", "=1+1", "é" * 300, "\0"],
     *[0.0, -0.0, 1.0, -1.0, 2, 0.5, 1e300, -1e308, 1e-300, 5e-324, 10**400, math.nan, math.inf, True, False],
     *[CellError.NA, CellError.DIV0, Unreadable("no value."), date(2024, 1, 5), datetime(1, 1, 1), time(6)],
     *[Decimal("1.5"), np.float32(2), np.True_, b"a", 1j, [1], {}],
 ]
-ARGUMENTS = {
-    "model": ["y ~ x", "y ~ g + x", "y ~ g * x", "y ~ g * h", "y ~ .", "y ~ 1", "y ~ x + 0", "y ~ g:h + 0",
-              "ln(y) ~ g + x + x^2", "y ~ factor(x)", "y ~ poly(x, 2) + g", "y ~ scale(x) + h",
-              "y ~ month(x)"],
-    "options": [None, None, None, "weights=x", "se=HC3", "cluster=g", "coding=deviation", "where=x>1",
-                "blank=0", "missing=A", "scale=original", "average=equal", "at=x=2", "where=g=A or h<>u"],
-    "statistic": ["p", "R-squared", "Estimate", "F"],
-    "term": [None, "x", "g", "g[B]"],
-    "type": [1, 2, 3],
-    "x": ["x"],
-    "factors": ["g", "g, h", "x"],
-    "factor": ["g", "h"],
-    "hypotheses": ["x = 0", "g[B] = g[C]; x = 1"],
-    "const": [True, False],
-    "stats": [True],
-    "baseline": [None, True, "B"],
-}  # fmt: skip
 OWN_ARGUMENTS = {
     "LM_PLOT": {"chart": ["residuals", "lines", "means"]},
     "LM_CLASSIFY": {"model": ["h ~ x", "h ~ g + y"], "options": ["family=logistic; event=u"]},
@@ -66,28 +28,6 @@ OWN_ARGUMENTS = {
     "LM_INVERSE": {"model": ["y ~ x", "y ~ x + x^2"], "readings": [[[7.0]], [[7.0], ["a"]]]},
 }
 """What a function needs to give any result at all."""
-
-
-def check(function, *arguments):
-    """Whether there was a result."""
-    try:
-        result = evaluate(function, *arguments)
-        cells = result.cells()
-    except XlinestError as failure:
-        assert str(failure).endswith((".", "?")), (function, arguments)
-        return False
-    except Exception as bug:
-        raise AssertionError(f"{function}{arguments}") from bug
-    assert len(set(map(len, cells))) == 1, (function, arguments)
-    for cell in (cell for row in cells for cell in row):
-        assert type(cell) in (float, str, bool, CellError), (cell, function, arguments)
-        assert not isinstance(cell, float) or math.isfinite(cell), (function, arguments)
-    if isinstance(result, Table):
-        prose = [
-            row[at] for at, (_, role) in enumerate(result.columns) if role is Role.PROSE for row in cells
-        ]
-        assert all(len(str(cell)) <= limits.TEXT_IN_ARRAY for cell in prose), (function, arguments)
-    return True
 
 
 def series():

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from tests.functions.test_fuzz import ARGUMENTS, EFFORT, check
+from tests.fuzzing import ARGUMENTS, EFFORT, check
 from xlinest.functions import FUNCTIONS
 
 KINDS = [

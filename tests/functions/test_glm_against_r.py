@@ -6,60 +6,31 @@ import math
 import pytest
 
 import xlinest
+from tests.fixtures.comparing import assert_none, differences, in_order_of, only_rows, our_table
 from tests.fixtures.glm import CASES, DATA, NEW_ROWS
 from tests.fixtures.grid import case_id, option_text
-from tests.functions.test_against_r import as_list, in_order_of
-from xlinest import CellError
 
 TOLERANCE = 1e-6
 MATCHED_BY_LABEL = ("LM_STATS", "LM_MEANS", "LM_PAIRS", "LM_VCOV", "LM_EFFECTS")
 
 
-def ask(case, answer):
-    """Our table, as columns by header."""
-    name = answer["function"]
-    arguments = [NEW_ROWS] if name == "LM_PREDICT" else answer["arguments"]
-    options = option_text(case["options"], answer["options"])
-    model = answer.get("model", case["model"])
-    header, *rows = xlinest.call(name, DATA[case["data"]], model, *arguments, options)
-    assert not isinstance(header[0], CellError), header
-    if name == "LM_RESIDUALS":
-        rows = [rows[case["rows"][position]] for position in answer["only"]]
-    if name == "LM_ANOVA":
-        header[0] = "Term"
-    return {text: [row[position] for row in rows] for position, text in enumerate(header)}
+def lined_up(case, answer):
+    """Our table with the rows of R's."""
+    table = our_table(case, answer, DATA[case["data"]], NEW_ROWS)
+    if "only" in answer:
+        table = only_rows(only_rows(table, case["rows"]), answer["only"])
+    return in_order_of(answer, table) if answer["function"] in MATCHED_BY_LABEL else table
 
 
-def differences(case, answer):
-    name = answer["function"]
-    expected = {header: as_list(column) for header, column in answer["table"].items()}
-    actual = ask(case, answer)
-    if name in MATCHED_BY_LABEL:
-        everything = actual
-        actual, left_over = in_order_of(expected, actual)
-        expected = {header: column for header, column in expected.items() if not isinstance(column[0], str)}
-        if name not in ("LM_STATS", "LM_VCOV"):
-            assert all(isinstance(everything["Std. error"][row], CellError) for row in left_over)
-    for header, column in expected.items():
-        is_joint_row_extra = name == "LM_TEST" and header in ("Estimate", "Std. error")
-        ours = actual[header][:-1] if is_joint_row_extra else actual[header]
-        assert len(ours) == len(column), f"{header}: {ours} against {column}"
+def nearness(answer):
+    def is_near(header, got, wanted):
+        if header == "p" and 1e-300 < wanted < 1e-100:  # it magnifies the error of its z a thousandfold
+            return math.log(got) == pytest.approx(math.log(wanted), rel=TOLERANCE)
         # A figure that is zero in exact arithmetic is rounding noise in both, so a little slack is absolute.
-        floor = 1e-300 if header == "p" else 1e-9
-        for row, (got, wanted) in enumerate(zip(ours, column, strict=True)):
-            if wanted is None:
-                agrees = isinstance(got, CellError) or (name == "LM_COMPARE" and row == 0 and got == "")
-            elif isinstance(wanted, str):
-                agrees = got == wanted
-            elif header == "p" and 1e-300 < wanted < 1e-100:  # it magnifies the error of its z a thousandfold
-                agrees = isinstance(got, float) and math.log(got) == pytest.approx(
-                    math.log(wanted), rel=TOLERANCE
-                )
-            else:
-                slack = TOLERANCE if "tukey" in answer["arguments"] and header == "p" else floor
-                agrees = isinstance(got, float) and abs(got - wanted) <= TOLERANCE * abs(wanted) + slack
-            if not agrees:
-                yield f"{header}, row {row + 1}: {got!r}, but R has {wanted!r}"
+        floor = 1e-9 if header != "p" else TOLERANCE if "tukey" in answer["arguments"] else 1e-300
+        return abs(got - wanted) <= TOLERANCE * abs(wanted) + floor
+
+    return is_near
 
 
 def test_the_grid_is_whole():
@@ -73,12 +44,8 @@ def test_the_grid_is_whole():
 
 @pytest.mark.parametrize("case", CASES, ids=case_id)
 def test_every_table_agrees_with_r(case):
-    wrong = [
-        f"{answer['function']} {answer['arguments']} {answer['options']}: {difference}"
-        for answer in case["answers"]
-        for difference in differences(case, answer)
-    ]
-    assert not wrong, "\n".join(wrong)
+    for answer in case["answers"]:
+        assert_none(differences(answer, lined_up(case, answer), nearness(answer)))
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if case.get("step")], ids=case_id)

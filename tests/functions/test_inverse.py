@@ -5,7 +5,8 @@ import pytest
 from pytest import approx
 
 import xlinest
-from tests.fixtures.business import ANSWERS, rows_of
+from tests.calls import rows_of
+from tests.fixtures.business import ANSWERS
 from xlinest import CellError, call
 
 LINE = {"conc": [0, 2.5, 5, 7.5, 10], "signal": [0.02, 0.27, 0.49, 0.77, 1.01]}

@@ -1,29 +1,16 @@
 """Five classic lessons, from start to finish. The figures are R's, to the digits that the lessons print."""
 
-import csv
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
 import xlinest
-
-BUNDLED = Path(__file__).parents[2] / "workbooks" / "data"
-
-
-def read(path):
-    def cell(text):
-        try:
-            return float(text)
-        except ValueError:
-            return text
-
-    with path.open(newline="", encoding="utf-8") as source:
-        return [list(map(cell, row)) for row in csv.reader(source)]
-
+from tests.calls import ask
+from xlinest.data.files import read_block
+from xlinest.examples.calls import bundled
 
 ALL_PLANS, CARS, PENGUINS, LATHE = (
-    read(BUNDLED / f"{n}.csv") for n in ("internet", "mtcars", "penguins", "metal")
+    bundled(name).rows for name in ("internet", "mtcars", "penguins", "metal")
 )
 PLANS = [ALL_PLANS[0], *(row for row in ALL_PLANS[1:] if row[1] >= 8)]
 GENTOO = "factor(species, base='Gentoo')"
@@ -31,7 +18,7 @@ GENTOO = "factor(species, base='Gentoo')"
 
 @pytest.fixture
 def salary(reference):
-    return read(reference / "lessons" / "salary.csv")
+    return list(read_block(reference / "lessons" / "salary.csv").rows)
 
 
 def printed(figures):
@@ -42,22 +29,16 @@ def printed(figures):
     ]
 
 
-def table(name, *arguments):
-    header, *rows = xlinest.call(name, *arguments)
-    assert rows, header
-    return dict(zip(header, map(list, zip(*rows, strict=True)), strict=True))
-
-
 def values(data, model, *statistics, term=None):
     return [xlinest.call("LM_VALUE", data, model, statistic, term)[0][0] for statistic in statistics]
 
 
 def estimates(data, model, options=None):
-    return table("LM_COEF", data, model, options)["Estimate"]
+    return ask("LM_COEF", data, model, options)["Estimate"]
 
 
 def comparison(data, first, second):
-    result = table("LM_COMPARE", data, f"{first}; {second}")
+    result = ask("LM_COMPARE", data, f"{first}; {second}")
     return [result["F"][1], result["p"][1]]
 
 
@@ -98,7 +79,7 @@ def test_plans_with_a_line_each():
     assert estimates(PLANS, model) == printed(OWN_INTERCEPTS + OWN_SLOPES)
     fit = values(PLANS, model, "Residual SE", "Uncentered R-squared", "Uncentered F")
     assert fit == printed("5.935 0.9994 3600")
-    lines = table("LM_LINES", PLANS, "price ~ speed * limit", "speed")
+    lines = ask("LM_LINES", PLANS, "price ~ speed * limit", "speed")
     assert lines["Intercept"] + lines["Slope"] == printed(OWN_INTERCEPTS + OWN_SLOPES)
 
 
@@ -126,7 +107,7 @@ def test_salaries(salary):
 
 def test_the_salary_outlier(salary):
     additive, crossed = "S ~ X + factor(E) + factor(M)", "S ~ X + factor(E) * factor(M)"
-    residuals = table("LM_RESIDUALS", salary, crossed)
+    residuals = ask("LM_RESIDUALS", salary, crossed)
     assert [residuals["Studentized"][32], residuals["Bonferroni p"][32]] == printed("-14.950832 7.714e-16")
     outliers = next(row for row in xlinest.call("LM_CHECK", salary, crossed) if row[0] == "Outliers")
     assert "row 34" in outliers[2].lower()
@@ -134,7 +115,7 @@ def test_the_salary_outlier(salary):
 
 
 def test_the_job_test(reference):
-    data = read(reference / "lessons" / "jobtest.csv")
+    data = read_block(reference / "lessons" / "jobtest.csv")
     terms = {1: "TEST", 2: "TEST + MINORITY", 3: "TEST + TEST:MINORITY", 4: "TEST * MINORITY"}
     pairs = [(1, 4), (1, 2), (3, 4), (1, 3), (2, 4)]
     found = [comparison(data, f"JPERF ~ {terms[a]}", f"JPERF ~ {terms[b]}")[0] for a, b in pairs]
@@ -148,7 +129,7 @@ def test_cars():
     )
     assert estimates(CARS, contrast) + values(CARS, contrast, "R-squared") == printed("17.147 7.245 0.3598")
     assert values(CARS, contrast, "p", term="am[1]") == printed("0.000285")
-    residuals = [table("LM_RESIDUALS", CARS, model)["Residual"] for model in (means, contrast)]
+    residuals = [ask("LM_RESIDUALS", CARS, model)["Residual"] for model in (means, contrast)]
     assert residuals[0] == pytest.approx(residuals[1])
 
 
@@ -157,7 +138,7 @@ def test_penguins_by_species():
     assert values(PENGUINS, models[0], "Rows dropped") == [2]
     assert estimates(PENGUINS, models[0]) == printed("3700.66 32.43 1375.35")
     assert estimates(PENGUINS, models[1]) == printed("5076.02 -1375.35 -1342.93")
-    fits = [table("LM_PREDICT", PENGUINS, model, PENGUINS)["Fit"] for model in models]
+    fits = [ask("LM_PREDICT", PENGUINS, model, PENGUINS)["Fit"] for model in models]
     assert fits[0] == pytest.approx(fits[1])
 
 
@@ -171,7 +152,7 @@ def test_penguins_by_flipper_length():
 def test_the_lathes_three_lines():
     model = "rate ~ setting + hardness"
     assert estimates(LATHE, model) == printed("-22.17042 -9.44980 -19.00757 0.93426")
-    lines = table("LM_LINES", LATHE, model, "hardness")
+    lines = ask("LM_LINES", LATHE, model, "hardness")
     assert lines["Intercept"] == printed("-22.17042 -31.62022 -41.17799")
     assert lines["Slope"] == printed("0.93426") * 3
     assert estimates(LATHE, model, "coding=deviation")[:1] == printed("-31.65621")
@@ -185,5 +166,5 @@ def test_the_lathes_speed_as_a_number_and_as_a_factor():
 
 
 def test_the_lathes_lines_may_be_parallel():
-    result = table("LM_COMPARE", LATHE, "rate ~ setting + hardness; rate ~ setting * hardness")
+    result = ask("LM_COMPARE", LATHE, "rate ~ setting + hardness; rate ~ setting * hardness")
     assert [*result["RSS"], result["F"][1], result["p"][1]] == printed("95.451 78.807 0.9504 0.4222")

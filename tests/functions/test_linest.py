@@ -3,7 +3,8 @@
 import pytest
 from pytest import approx
 
-from tests.data.sheets import BASE, COLUMNS, MODEL, result, sheet, stats
+from tests.calls import result
+from tests.data.sheets import BASE, COLUMNS, MODEL, sheet, stats
 from xlinest import CellError, call
 from xlinest.cells import limits
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import xlinest
+from tests.calls import ask
 from tests.fixtures.grid import DATA
-from tests.functions.test_lessons import table
 from xlinest import CellError
 
 ROWS, NA = DATA["unbalanced"], CellError.NA
@@ -19,11 +19,11 @@ def column(data, name):
 
 
 def fitted(model, data=ROWS):
-    return table("LM_RESIDUALS", data, model)["Fit"]
+    return ask("LM_RESIDUALS", data, model)["Fit"]
 
 
 def test_a_factor_keeps_its_levels_unless_an_earlier_term_has_the_same_numbers():
-    terms = table("LM_COEF", ROWS, "y ~ x:z + x:h")["Term"]
+    terms = ask("LM_COEF", ROWS, "y ~ x:z + x:h")["Term"]
     assert terms == ["(Intercept)", "x:z", "x:h[u]", "x:h[v]"]
     assert fitted("y ~ x:z + x:h") == pytest.approx(fitted("y ~ x:z + x:factor(h, base='v')"))
 
@@ -31,7 +31,7 @@ def test_a_factor_keeps_its_levels_unless_an_earlier_term_has_the_same_numbers()
 def test_center_scale_and_poly_learn_from_the_used_rows():
     used = [ROWS[0], *(row for row, z in zip(ROWS[1:], column(ROWS, "z"), strict=True) if z < 4)]
     model = "y ~ center(z) + scale(w) + poly(x, 2)"
-    filtered, cut = table("LM_COEF", ROWS, model, "where=z<4"), table("LM_COEF", used, model)
+    filtered, cut = ask("LM_COEF", ROWS, model, "where=z<4"), ask("LM_COEF", used, model)
     assert filtered["Estimate"] == pytest.approx(cut["Estimate"], rel=1e-12)
 
 
@@ -51,7 +51,7 @@ def test_a_dot_leaves_out_weights_clusters_and_empty_columns():
 
 
 def test_levels_that_are_not_named_follow():
-    terms = table("LM_COEF", ROWS, "y ~ factor(g, levels=('C', 'B')) + 0")["Term"]
+    terms = ask("LM_COEF", ROWS, "y ~ factor(g, levels=('C', 'B')) + 0")["Term"]
     assert terms == ["g[C]", "g[B]", "g[A]", "g[D]"]
 
 
@@ -84,16 +84,12 @@ def test_the_edge_of_a_perfect_fit(gap, perfect):
 
 
 def test_a_derived_deviation_goes_with_a_dropped_sibling():
-    coefficients = table("LM_COEF", ROWS, "y ~ code + factor(code)", "coding=deviation")
+    coefficients = ask("LM_COEF", ROWS, "y ~ code + factor(code)", "coding=deviation")
     assert [value is NA for value in coefficients["Estimate"]] == [False, False, False, True, True]
 
 
 def test_a_term_without_df_has_no_sum_of_squares():
     assert xlinest.call("LM_ANOVA", ROWS, "y ~ x + z + total")[3][:5] == ["total", 0, 0, NA, NA]
-
-
-def test_type_3_fails_on_an_empty_cell():
-    assert "use type 2" in xlinest.call("LM_ANOVA", DATA["empty_cell"], "y ~ g * h", 3)[0][1]
 
 
 @pytest.mark.parametrize(("levels", "tested"), [(30, True), (2002, False)])
@@ -111,7 +107,7 @@ def test_a_row_of_leverage_one_gives_no_robust_error(options):
 
 
 def test_only_the_first_models_response_has_a_criterion():
-    compared = table("LM_COMPARE", ROWS, "y ~ x; y ~ x + g; ln(y) ~ x; ln(y) ~ x + g")
+    compared = ask("LM_COMPARE", ROWS, "y ~ x; y ~ x + g; ln(y) ~ x; ln(y) ~ x + g")
     assert [value is NA for value in compared["AIC"]] == [False, False, True, True]
     assert [value is NA for value in compared["F"][1:]] == [False, True, False]
 

@@ -1,7 +1,8 @@
 import pytest
 from pytest import approx
 
-from tests.data.sheets import BASE, MODEL, result, sheet
+from tests.calls import result
+from tests.data.sheets import BASE, MODEL, sheet
 from xlinest import CellError, call
 from xlinest.functions import FUNCTIONS, model_family
 

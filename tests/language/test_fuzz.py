@@ -5,40 +5,13 @@ import random
 import pytest
 
 from tests.data.sheets import sheet
-from tests.functions.test_fuzz import EFFORT, check
+from tests.fuzzing import EFFORT, check
 
 PIECES = [
     *"~+-*/:^(),;=<>.[]`'\" %|!#\\\n\0é٣²“”",
-    *[
-        "x",
-        "y",
-        "g",
-        "h",
-        "0",
-        "1",
-        "2",
-        "0.5",
-        "1e308",
-        "1e999",
-        "99999999999",
-        "-1",
-        "2024-01-05",
-        "2024-13-45",
-    ],
-    *[
-        "ln(",
-        "I(",
-        "factor(",
-        "poly(",
-        "scale(",
-        "exp(",
-        "month(",
-        "year(",
-        "base=",
-        "levels=(",
-        "'A'",
-        "g[B]",
-    ],
+    *["x", "y", "g", "h", "0", "1", "2", "0.5", "1e308", "1e999", "99999999999", "-1"],
+    *["2024-01-05", "2024-13-45", "ln(", "I(", "factor(", "poly(", "scale(", "exp(", "month(", "year("],
+    *["base=", "levels=(", "'A'", "g[B]"],
     *[" and ", " or ", "not ", ">=", "<>", "TRUE", "(Intercept)", "nan", "inf", "__import__('os')"],
     *["level=", "where=", "weights=", "se=", "cluster=", "missing=", "blank=", "at=", "show=", "scale="],
 ]

@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 import xlinest
-from tests.fixtures.business import rows_of
+from tests.calls import rows_of
 from tests.fixtures.stored import stored
 from xlinest import CellError, call
 from xlinest.functions import FUNCTIONS, Kind, evaluate

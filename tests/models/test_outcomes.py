@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 import xlinest
+from tests.calls import rows_of
 from xlinest import CellError
 
 X = [1, 2, 3, 4, 5, 6]
@@ -13,8 +14,7 @@ PATTERN = [0, 1, 0, 0, 1, 1]
 
 
 def sheet(y, **others):
-    columns = {"y": y, "x": X, **others}
-    return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+    return rows_of({"y": y, "x": X, **others})
 
 
 def slope(data, options, model="y ~ x"):

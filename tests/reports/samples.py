@@ -4,12 +4,11 @@ import datetime
 import itertools
 import random
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from xlinest.cells import Block, CellError
-from xlinest.data.files import read_block
+from xlinest.examples.calls import bundled
 from xlinest.reports.charts import ChartKind
 from xlinest.reports.formulas import cell
 from xlinest.reports.workbook import data_sheet
@@ -21,9 +20,7 @@ HOSTILE_LEVELS = ["*", "a?", "ab", "=1+1", "+/+", "@SUM(A1)", 'say "hi", it\'s',
 
 
 def lesson(name):
-    return replace(
-        read_block(Path(__file__).parents[2] / f"workbooks/data/{name}.csv", None, None), sheet="Data"
-    )
+    return replace(bundled(name), sheet="Data")
 
 
 def plans():

@@ -3,7 +3,8 @@ import datetime
 import pytest
 from pytest import approx
 
-from tests.data.sheets import BASE, COLUMNS, MODEL, result, sheet
+from tests.calls import result
+from tests.data.sheets import BASE, COLUMNS, MODEL, sheet
 from xlinest import CellError, call
 
 INTERCEPT, B, C, SLOPE = BASE.expected

@@ -7,7 +7,8 @@ import pytest
 from scipy import stats
 
 import xlinest
-from tests.fixtures.experiments.answers import ask, failure, sheet
+from tests.calls import ask, refusal
+from tests.fixtures.experiments.answers import sheet
 from xlinest import CellError
 from xlinest.inference.comparisons.letters import letters
 
@@ -120,4 +121,4 @@ def test_letters_show_any_pattern_of_differences_and_none_is_spare(seed):
     ],
 )
 def test_a_comparison_without_a_meaning_fails_with_the_reason(model, method, options, reason):
-    assert reason in failure("LM_PAIRS", GROUPS, model, "dose", method, options)
+    assert reason in refusal("LM_PAIRS", GROUPS, model, "dose", method, options)

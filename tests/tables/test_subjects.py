@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import xlinest
-from tests.fixtures.experiments.answers import ask, sheet
+from tests.calls import ask
+from tests.fixtures.experiments.answers import sheet
 from xlinest import CellError
 
 PLOTS = sheet("splitplot")

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.data.sheets import COLUMNS, MODEL, result, sheet, stats, summary_text
+from tests.calls import result
+from tests.data.sheets import COLUMNS, MODEL, sheet, stats, summary_text
 from xlinest import CellError, call
 
 

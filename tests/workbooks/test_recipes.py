@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+from tests.calls import rows_of
 from tests.checkout import ROOT
 from tests.hosts.calc.fixtures import calc  # noqa: F401
 from workbooks.lessons.recipes import RECIPES
@@ -26,7 +27,7 @@ def own_data(size):
         "amount": 2 + x + 0.3 * z + (team == "red") + random.normal(0, 0.3, size),
         "left": 1.0 * (random.random(size) < x / 10),
     }
-    return [list(columns), *map(list, zip(*(column.tolist() for column in columns.values()), strict=True))]
+    return rows_of({name: column.tolist() for name, column in columns.items()})
 
 
 # The yellow cells, then a function on the sheet with the arguments that follow the model.

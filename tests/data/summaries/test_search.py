@@ -6,27 +6,14 @@ from pytest import approx
 
 import xlinest
 from benchmarks import reading
-from tests.data.sheets import coefficients, estimates, failure, sample, stats, table
-
-HEADER, *RECORDS = REGIONS = table(
-    {"Region": [*"NSEWMF"], "ads": [10, 12, 15, 11, 20, 8], "sales": [100, 130, 140, 118, 190, 77]}
-)
-MODEL = "sales ~ ads"
-
-
-def counts(rows, model=MODEL, options=None):
-    found = stats(rows, model, options)
-    return found["Rows used"], found["Rows dropped"]
-
-
-def has_the_clean_slope(rows, dropped, options=None):
-    assert coefficients(rows, MODEL, options)["ads"] == approx(8.8759, abs=5e-5)
-    assert counts(rows, MODEL, options) == (6, dropped)
+from tests.calls import rows_of
+from tests.data.regions import HEADER, MODEL, RECORDS, REGIONS, counts, has_the_clean_slope
+from tests.data.sheets import coefficients, estimates, failure, sample
 
 
 @pytest.mark.parametrize("values", [[1, -1, 2, 0, -1, 1, 2], [1, 0, 1, 0, 1, 0, 3], [1, 2, 4, 8, 16, 32, 64]])
 def test_a_last_number_that_happens_to_be_the_sum_is_a_record(values):
-    assert estimates(table({"change": values}), "change ~ 1") == approx([sum(values) / 7])
+    assert estimates(rows_of({"change": values}), "change ~ 1") == approx([sum(values) / 7])
 
 
 def test_a_rating_called_average_is_a_level():
@@ -34,7 +21,7 @@ def test_a_rating_called_average_is_a_level():
         "rating": ["Poor", "Good", "Average", "Poor", "Good", "Excellent"],
         "score": [2, 4, 3, 1, 5, 5],
     }
-    assert len(estimates(table(ratings), "score ~ rating")) == 4
+    assert len(estimates(rows_of(ratings), "score ~ rating")) == 4
 
 
 @pytest.mark.parametrize(
@@ -117,22 +104,22 @@ def test_a_filtered_total_fails_until_an_option_decides():
 
 
 def test_totals_drop_spares_a_level_called_average():
-    ratings = table({"rating": ["Poor", "Average", "Good"] * 3 + ["Total"], "score": [*range(1, 10), 20]})
+    ratings = rows_of({"rating": ["Poor", "Average", "Good"] * 3 + ["Total"], "score": [*range(1, 10), 20]})
     assert counts(ratings, "score ~ rating", "totals=drop") == (9, 1)
 
 
 def test_a_brand_called_total_is_a_level():
     brands = {"brand": ["BP"] * 3 + ["Shell"] * 3 + ["Total"] * 3, "price": [5, 6, 7, 6, 7, 8, 5, 7, 6]}
-    assert counts(table(brands), "price ~ brand") == (9, 0)
+    assert counts(rows_of(brands), "price ~ brand") == (9, 0)
 
 
 def test_totals_stacked_as_a_level_fail():
     people = {"sex": [*"mmmfff", *["Total"] * 3], "people": [50, 61, 72, 55, 60, 70, 105, 121, 142]}
-    assert "totals=drop" in failure(table(people), "people ~ 1")
+    assert "totals=drop" in failure(rows_of(people), "people ~ 1")
 
 
 def test_results_set_apart_below_the_records_fail():
-    rows = table({"g": [*"aaabbb"], "y": [3, 5, 4, 6, 8, 7]}) + [[None, None], ["alpha", 0.05], ["p", 0.02]]
+    rows = rows_of({"g": [*"aaabbb"], "y": [3, 5, 4, 6, 8, 7]}) + [[None, None], ["alpha", 0.05], ["p", 0.02]]
     assert "rows 9 and 10" in failure(rows, "y ~ g")
     assert counts(rows, "y ~ g", "totals=drop") == (6, 2)
 

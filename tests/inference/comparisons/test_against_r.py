@@ -4,7 +4,9 @@ import itertools
 
 import pytest
 
-from tests.fixtures.experiments.answers import ask, differences, load
+from tests.calls import ask
+from tests.fixtures.comparing import as_list
+from tests.fixtures.experiments.answers import assert_agrees, load
 from tests.fixtures.grid import as_range, option_text
 
 CASES = load("comparisons")
@@ -22,8 +24,8 @@ def bounds(case, answer):
 
 @each_case
 def test_every_table_agrees_with_r(case):
-    wrong = [text for answer in case["answers"] for text in differences(case, answer, *bounds(case, answer))]
-    assert not wrong, "\n".join(wrong)
+    for answer in case["answers"]:
+        assert_agrees(case, answer, *bounds(case, answer))
 
 
 @each_case
@@ -31,4 +33,4 @@ def test_groups_share_a_letter_exactly_where_tukeys_test_finds_no_difference(cas
     options = option_text(case["options"], {"add": "Letters"})
     letters = ask("LM_MEANS", as_range(case["data"]), case["model"], "g", options)["Letters"]
     shared = [bool(set(first) & set(second)) for first, second in itertools.combinations(letters, 2)]
-    assert shared == (case["alike"] if isinstance(case["alike"], list) else [case["alike"]])
+    assert shared == as_list(case["alike"])

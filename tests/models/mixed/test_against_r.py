@@ -4,7 +4,9 @@ from collections import Counter
 
 import pytest
 
-from tests.fixtures.experiments.answers import ask, differences, load
+from tests.calls import ask
+from tests.fixtures.comparing import as_list
+from tests.fixtures.experiments.answers import assert_agrees, load
 from tests.fixtures.grid import as_range, option_text
 
 CASES = load("mixed")
@@ -21,11 +23,9 @@ def test_the_grid_is_whole():
 
 @each_case
 def test_every_table_agrees_with_r(case):
-    wrong = []
     for answer in case["answers"]:
         bounds = (1e-8, 0) if answer.get("by") == "aov" else (TOLERANCE, FLOOR)
-        wrong += differences(case, answer, *bounds)
-    assert not wrong, "\n".join(wrong)
+        assert_agrees(case, answer, *bounds)
 
 
 @each_case
@@ -41,8 +41,7 @@ def test_known_groups_get_their_own_level_and_new_ones_none(case):
         assert [residuals[header][row] for row in expected["row"]] == pytest.approx(
             expected[header], TOLERANCE
         )
-    groupings = case["groupings"] if isinstance(case["groupings"], list) else [case["groupings"]]
-    strangers = chosen | {name: ["new"] * len(expected["row"]) for name in groupings}
+    strangers = chosen | {name: ["new"] * len(expected["row"]) for name in as_list(case["groupings"])}
     new = ask("LM_PREDICT", data, model, as_range(strangers), options)
     assert new["Fit"] == pytest.approx(expected["Population"], rel=TOLERANCE)
     assert all("typical" in note for note in new["Note"])

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import xlinest
-from tests.fixtures.experiments.answers import ask, failure, sheet
+from tests.calls import ask, refusal
+from tests.fixtures.experiments.answers import sheet
 from xlinest import CellError, XlinestError
 
 PLOTS = sheet("splitplot")
@@ -99,7 +100,7 @@ def test_an_empty_cell_is_not_estimated():
     rows = [row for row in PLOTS if (row[1], row[3]) != ("drug", "w3")]
     assert ask("LM_ANOVA", rows, MODEL)["df"] == [1, 2, 1]
     assert ask("LM_MEANS", rows, MODEL, "arm, week")["Mean"].count(CellError.NA) == 1
-    assert "empty cell" in failure("LM_ANOVA", rows, MODEL, 3)
+    assert "empty cell" in refusal("LM_ANOVA", rows, MODEL, 3)
 
 
 def test_a_row_may_name_some_of_its_groups_in_any_combination():
@@ -158,7 +159,7 @@ def test_prediction_intervals_cover_known_and_new_groups():
     ],
 )
 def test_what_cannot_be_fitted_fails_with_the_reason(model, options, reason):
-    assert reason in failure("LM_COEF", PLOTS, model, options)
+    assert reason in refusal("LM_COEF", PLOTS, model, options)
 
 
 def test_groups_that_repeat_one_value_fail():
@@ -177,8 +178,8 @@ def test_too_many_crossed_groups_are_refused_at_once():
 
 def test_more_errors_than_the_limit_are_refused_and_the_checks_say_so(monkeypatch):
     monkeypatch.setattr("xlinest.cells.limits.MIXED_ERRORS", 10 * 7**2)
-    assert "limit is 10 rows" in failure("LM_RESIDUALS", PLOTS, MODEL)
-    assert "limit is 10 pairs" in failure("LM_PAIRS", PLOTS, MODEL, "arm, week")
+    assert "limit is 10 rows" in refusal("LM_RESIDUALS", PLOTS, MODEL)
+    assert "limit is 10 pairs" in refusal("LM_PAIRS", PLOTS, MODEL, "arm, week")
     assert ask("LM_CHECK", PLOTS, MODEL)["Result"][-3:] == ["Not tested"] * 3
 
 

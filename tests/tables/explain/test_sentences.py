@@ -8,10 +8,11 @@ import pytest
 
 import xlinest
 from tests.fixtures.grid import CASES, DATA, option_text
-from tests.functions.test_lessons import PENGUINS, PLANS
+from tests.reports.samples import lesson, plans
 from xlinest.functions import evaluate
 
 ROWS = DATA["unbalanced"]
+PENGUINS, PLANS = lesson("penguins"), plans()
 
 
 def explained(data, model, options=None):

@@ -1,7 +1,8 @@
 import pytest
 from pytest import approx
 
-from tests.data.sheets import COLUMNS, edited, result, sheet, stats
+from tests.calls import result
+from tests.data.sheets import COLUMNS, edited, sheet, stats
 from xlinest import CellError, call
 
 NA = CellError.NA

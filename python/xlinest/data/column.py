@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -106,21 +107,26 @@ class DataColumn:
             self.is_text = True  # nothing but words
             return
 
-        states: dict[Other, int] = dict.fromkeys(candidates, _WORD)
-        states.update(dict.fromkeys(text_numbers.ambiguous, _AMBIGUOUS))
-        states.update(dict.fromkeys(text_numbers.numbers, _NUMBER))
-        table = np.array([states.get(cell, _MISSING) for cell in others] + [_NUMBER])
-        counts = np.bincount(table[codes], minlength=_FAULT + 1)
-        numeric = counts[_NUMBER] + counts[_AMBIGUOUS]
-        self.is_text = bool(counts[_WORD] > numeric) if text is None else text
-        self.is_logical = not numeric and not self.is_text and any(isinstance(cell, bool) for cell in others)
+        # The last entry of each table is for the code -1, which a real number has.
+        values: Floats = np.array([*map(text_numbers.numbers.get, others, repeat(np.nan)), np.nan])  # type: ignore[arg-type]
+        table = np.full(len(values), _NUMBER)
+        unsettled = []
+        if len(text_numbers.numbers) < len(others):
+            states = dict.fromkeys(candidates, _WORD) | dict.fromkeys(text_numbers.ambiguous, _AMBIGUOUS)
+            table[:-1] = [*map(states.get, others, repeat(_MISSING))]
+            table[~np.isnan(values)] = _NUMBER
+            unsettled = np.flatnonzero(table == _MISSING).tolist()
+        self.is_text = bool(text)
+        if not text:
+            counts = np.bincount(table[codes], minlength=_FAULT + 1)
+            numeric = counts[_NUMBER] + counts[_AMBIGUOUS]
+            self.is_text = text is None and bool(counts[_WORD] > numeric)
+            self.is_logical = not (numeric or self.is_text) and any(isinstance(one, bool) for one in others)
         self.is_date = self.is_date or text_numbers.dates and self._numbers is None
-        values: Floats = np.array([text_numbers.numbers.get(cell, np.nan) for cell in others] + [np.nan])  # type: ignore[arg-type]
-        for place, cell in enumerate(others):
-            if cell not in states:
-                table[place] = self._state_of(cell, missing)
-                if table[place] == _NUMBER:
-                    values[place] = cell is True
+        for place in unsettled:
+            table[place] = self._state_of(others[place], missing)
+            if table[place] == _NUMBER:
+                values[place] = others[place] is True
         self._states = table.astype(np.int8)[codes]
         if text_numbers.numbers or self.is_logical:
             read = values[codes]

@@ -23,6 +23,7 @@ _JOINTS = re.compile(r"(?<=[^\W\d])[\s_-]+(?=\w)|(?<=\w)[.,;]$")
 _GENOTYPE = re.compile(r"(?:([a-z])\1[ ;/]?){1,8}|(?:([^/;\s]{1,12})/\2[ ;]*){1,4}")
 _MILLI_OR_MEGA = re.compile(r"[\d.,]* ?m(?:wh?|j|hz|pa|bq)")
 _COUNTED_RANGE = 100_000
+_LARGEST_WHOLE = 1e18
 
 
 class Factor(NamedTuple):
@@ -34,7 +35,7 @@ class Factor(NamedTuple):
 
 def number_label(value: float) -> str:
     """Numbers that agree in 15 digits are one level, as for the sheet's `=`. Whole numbers never merge."""
-    return f"{value + 0.0:.0f}" if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+    return f"{value + 0.0:.0f}" if value.is_integer() and abs(value) < _LARGEST_WHOLE else f"{value:.15g}"
 
 
 def level_label(column: DataColumn, value: float) -> str:
@@ -46,13 +47,20 @@ def level_label(column: DataColumn, value: float) -> str:
 
 def _distinct(values: Floats) -> tuple[Ints, list[float]]:
     low = values.min(initial=np.inf)
-    if len(values) and values.max() - low < _COUNTED_RANGE and float(low).is_integer():
+    if len(values) and values.max() - low < max(_COUNTED_RANGE, len(values)) and float(low).is_integer():
         offsets = (values - low).astype(np.intp)
         if (offsets + low == values).all():
             present = np.bincount(offsets) > 0
             return (np.cumsum(present) - 1).take(offsets), (np.flatnonzero(present) + low).tolist()
     distinct, codes = np.unique(values, return_inverse=True)
     return codes, distinct.tolist()
+
+
+def _whole_labels(distinct: Sequence[Any]) -> list[str]:
+    """Give each number's label, if all are whole. They are then the levels already, and in their order."""
+    values = np.array(distinct)
+    is_whole = (values == np.rint(values)).all() and np.abs(values).max(initial=0) < _LARGEST_WHOLE
+    return list(map(str, values.astype(np.int64).tolist())) if is_whole else []
 
 
 def _refuse_many(count: int, name: str) -> None:
@@ -87,6 +95,10 @@ def column_factor(column: DataColumn, rows: Ints | slice, limited: bool = True) 
         cells = [0.0 if not cell or isinstance(cell, str) and not tidy(cell) else cell for cell in cells]
     if codes is None:
         codes, cells = _distinct(column.numbers[rows])  # type: ignore[assignment]
+        if not column.is_date and (whole := _whole_labels(cells)):
+            if limited:
+                _refuse_many(len(whole), column.name)
+            return Factor(codes, whole)
     elif is_number:
         numeric = codes < 0
         own, distinct = _distinct(column.numbers[rows][numeric])

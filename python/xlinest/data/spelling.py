@@ -117,7 +117,8 @@ def read_amounts(
     for text in _codes(numbers, others):
         del numbers[text]
 
-    marks = {"."} if shows_decimal_point(numbers) else set()
+    pointed = [text for text in numbers if "." in text] if "." in "".join(plain) else []
+    marks = {"."} if shows_decimal_point(pointed) else set()
     two_ways: dict[str, dict[str, float]] = {}
     currencies: dict[str, str] = {}
     for text in others:
@@ -132,7 +133,7 @@ def read_amounts(
     if marks:
         decimal_mark = min(marks) if len(marks) == 1 else None
     if decimal_mark != ".":
-        for text in list(filter(_POINT_OR_THOUSANDS.fullmatch, plain)):
+        for text in filter(_POINT_OR_THOUSANDS.fullmatch, pointed):
             two_ways[text] = {".": numbers.pop(text), ",": float(text.replace(".", ""))}
     if decimal_mark:
         numbers.update((text, readings[decimal_mark]) for text, readings in two_ways.items())

@@ -39,7 +39,11 @@ class Levels:
         A column that is too short for its block is filled up with the number after the last row.
         """
         counts, height = self.counts, len(self.codes)
-        rows = self.codes.astype(np.min_scalar_type(self.size)).argsort(kind="stable")
+        # With each row's number below its code, a plain sort does the work of `argsort` in less time.
+        rows = self.codes.astype(np.int64) << 32
+        rows |= np.arange(height)
+        rows.sort()
+        rows = rows.astype(np.int32)
         firsts = np.cumsum(counts) - counts
         levels = np.argsort(-counts)
         descending = -counts[levels]
@@ -49,7 +53,7 @@ class Levels:
             alike = int(descending.searchsorted(-int(_LEAST_FILLED * depth), "right"))
             chosen = levels[start : min(alike, start + 1 + _ROWS_IN_CACHE // (depth or 1))]
             steps = np.arange(depth)[:, None]
-            block = rows.take(firsts[chosen] + steps, mode="clip")
+            block = rows.take(firsts[chosen] + steps, mode="clip").astype(np.intp)
             block[steps >= counts[chosen]] = height
             blocks.append(block)
             start += len(chosen)

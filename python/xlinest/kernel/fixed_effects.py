@@ -23,6 +23,8 @@ _ROUNDING = 1e-13
 _MOST_CELLS = 4_000_000_000  # rows times steps: about half a minute
 _MOST_STEPS = 50_000
 _IS_NULL = 1e-5
+_ROUGH = 1e-5
+_IS_ROUGHLY_NULL = 3e-3  # four random lanes all fall short of this once in 100,000,000,000 times
 _LINKS_PER_LEVEL = 8  # so many rows usually connect all the levels
 
 
@@ -51,7 +53,7 @@ class FixedEffects:
         """Give what the factors leave of each vector. A `reduction` of the error by that factor is enough."""
         residuals = [self._within(values) for values in vectors]
         for batch in itertools.batched(residuals if self._others else (), LANES, strict=False):
-            effects = self._solve(batch, reduction)
+            effects = self._solve(*self._right_sides(batch), reduction)
             for left, own, means in zip(batch, effects, self._first_means(effects.T).T, strict=False):
                 left += means.take(self._first.codes)
                 for factor, span in zip(self._others, self._spans, strict=True):
@@ -62,9 +64,14 @@ class FixedEffects:
         """Find one set of effects, for each factor, whose sums fit a vector best."""
         if not self._others:
             return [self._means(values)]
-        effects = self._solve([self._within(values)], 0.0)
+        effects = self._solve(*self._right_sides([self._within(values)]), 0.0)
         first = self._means(values) - self._first_means(effects.T)[:, 0]
         return [first, *(effects[0, span] for span in self._spans)]
+
+    def null_parts(self, effects: Floats, reduction: float) -> Floats:
+        """Give effects v, a row for each lane, less those fitted to their sums. B'WMB turns that to zero."""
+        gradient = self._times(effects)
+        return effects - self._solve(gradient, np.vecdot(gradient, effects), reduction)
 
     def _weighted(self, values: Floats) -> Floats:
         return values if self._weights is None else values * self._weights
@@ -103,12 +110,16 @@ class FixedEffects:
                 image[:, span] += self._crossed(factor, effects.T).T
         return image
 
-    def _solve(self, batch: Sequence[Floats], reduction: float) -> Floats:
-        """Give the effects v of some vectors M x. Each has a lane, a row in which it takes its own steps."""
-        gradient, left = np.zeros((LANES, len(self._diagonal))), np.zeros(LANES)
+    def _right_sides(self, batch: Sequence[Floats]) -> tuple[Floats, Floats]:
+        """Compute B'WM x and x'WM x for some vectors M x, with a lane for each."""
+        gradient, squares = np.zeros((LANES, len(self._diagonal))), np.zeros(LANES)
         for lane, within in enumerate(batch):
             weighted = self._weighted(within)
-            gradient[lane], left[lane] = self._sums(weighted), weighted @ within
+            gradient[lane], squares[lane] = self._sums(weighted), weighted @ within
+        return gradient, squares
+
+    def _solve(self, gradient: Floats, left: Floats, reduction: float) -> Floats:
+        """Give the effects v, from `_right_sides`, which are used up. Each lane takes its own steps."""
         preconditioner = _reciprocal(self._diagonal)
         effects, direction = np.zeros(gradient.shape), gradient * preconditioner
         size = np.vecdot(gradient, direction)
@@ -177,18 +188,21 @@ def _connected_sets(first: Levels, second: Levels) -> int:
 
 
 def _nullity(factors: Sequence[Levels]) -> int:
-    """Random effects, less the effects that are fitted to their sums, are a random vector of the null space.
+    """Count the dimensions of the null space, by drawing its vectors until one adds nothing to the others.
 
-    Such vectors are drawn until one adds nothing to those before it.
+    Each factor after the first gives one, since a constant can move between it and the first.
     """
     solver, random = FixedEffects(factors), np.random.default_rng(0)
-    found = np.zeros((0, sum(factor.size for factor in factors[1:])))
+    sizes = [factor.size for factor in factors[1:]]
+    found = np.repeat(np.eye(len(sizes)) / np.sqrt(sizes), sizes, axis=1)
+    # Mostly there are no more, and a rough solution shows that: its errors could only add to what is left.
+    rough = solver.null_parts(random.normal(size=(LANES, sum(sizes))), _ROUGH)
+    if np.linalg.norm(rough - rough @ found.T @ found) < _IS_ROUGHLY_NULL:
+        return len(found)
     while True:
-        drawn = [random.normal(size=factor.size) for factor in factors[1:]]
-        sums = sum(effects.take(factor.codes) for effects, factor in zip(drawn, factors[1:], strict=True))
-        vector = np.concatenate(drawn) - np.concatenate(solver.effects(np.asarray(sums))[1:])
-        for _ in range(2):  # the second pass removes what rounding left of the first
-            vector -= found.T @ (found @ vector)
-        if (length := np.linalg.norm(vector)) < _IS_NULL:
-            return len(found)
-        found = np.vstack([found, vector / length])
+        for vector in solver.null_parts(random.normal(size=(LANES, sum(sizes))), 0.0):
+            for _ in range(2):  # the second pass removes what rounding left of the first
+                vector -= found.T @ (found @ vector)
+            if (length := np.linalg.norm(vector)) < _IS_NULL:
+                return len(found)
+            found = np.vstack([found, vector / length])

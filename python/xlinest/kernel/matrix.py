@@ -263,9 +263,9 @@ class Matrix:
             np.add.at(table.reshape(-1), starts + at, 1.0 if entries is None else entries)
         return table[:, :-1]
 
-    def rows(self, rows: slice) -> tuple[Ints, Floats]:
+    def rows(self, rows: Ints | slice) -> tuple[Ints, Floats]:
         """Give some rows: the group of each, as a column (or none), and the other columns written out."""
-        count = rows.stop - rows.start
+        count = rows.stop - rows.start if isinstance(rows, slice) else len(rows)
         cells = self.group_codes
-        group = np.zeros((count, self.groups), np.intp) if cells is None else cells[rows, None]
+        group = np.zeros((count, self.groups), np.intp) if cells is None else cells[rows][:, None]
         return group, self.tabulate(rows, np.arange(count), count, groups=False)

@@ -10,11 +10,12 @@ import numpy as np
 from xlinest.kernel import doubled
 from xlinest.kernel.basis import REDUNDANT, Basis
 from xlinest.kernel.contrasts import Contrasts
-from xlinest.kernel.matrix import Floats, Matrix, chunks
+from xlinest.kernel.matrix import Bools, Floats, Ints, Matrix, chunks
 
 _ROUNDING = 4e-15  # what writing numbers with 15 digits leaves behind
 _EXACT_ROUNDING = 1e-27
 _EXACT_CELLS = 100_000
+_IS_ONE = 1e-10  # what rounding may take from a leverage of 1
 
 
 class Whitened(NamedTuple):
@@ -116,16 +117,30 @@ class Solution:
         image[np.abs(image) <= np.outer(whitened.length, self.basis.null_tolerance)] = 0.0
         return image
 
-    def whitened_rows(self) -> Iterator[tuple[slice, Whitened]]:
-        """Give the rows of the matrix, a run at a time."""
+    def whitened_rows(self, chosen: Ints | None = None) -> Iterator[tuple[Ints | slice, Whitened]]:
+        """Give the chosen rows of the matrix, or all, a run at a time."""
         matrix = self.matrix
-        for rows in chunks(matrix.height, matrix.width - matrix.groups):
+        for run in chunks(matrix.height if chosen is None else len(chosen), matrix.width - matrix.groups):
+            rows = run if chosen is None else chosen[run]
             yield rows, self.whiten(Contrasts.of_rows(*matrix.rows(rows), matrix.groups))
 
     @cached_property
     def leverage(self) -> Floats:
         """The diagonal of the hat matrix. It is exactly 1 for a row that the fit must pass through."""
-        leverage = np.concatenate([whitened.length**2 for _, whitened in self.whitened_rows()])
+        return self._leverage(None)
+
+    def exact_rows(self) -> Bools:
+        """Mark the rows of leverage 1. They can only be among those that have next to no residual."""
+        squares = self.residuals**2 * (1.0 if self.matrix.weights is None else self.matrix.weights)
+        highest = 2 * _IS_ONE * self.rss + self._rounding**2
+        return np.asarray(self._leverage(np.flatnonzero(squares <= highest)) == 1)
+
+    def _leverage(self, chosen: Ints | None) -> Floats:
+        """Compute the leverage of the chosen rows, or of all. The others get 0."""
+        leverage = np.zeros(self.matrix.height)
+        for rows, whitened in self.whitened_rows(chosen):
+            leverage[rows] = whitened.length**2
         if self.matrix.weights is not None:
             leverage *= self.matrix.weights
-        return np.where(leverage > 1 - 1e-10, 1.0, leverage)
+        leverage[leverage > 1 - _IS_ONE] = 1.0
+        return leverage

@@ -103,7 +103,7 @@ class WeightedModel(Model):
     @cached_property
     def _on_exact_rows(self) -> Covariance | None:
         """How much a contrast rests on rows of leverage 1, whose residuals tell nothing of their variance."""
-        exact = self.solution.leverage == 1
+        exact = self.solution.exact_rows()
         return sandwich(self.solution, exact.astype(float)) if exact.any() else None
 
     def estimate(self, contrasts: Contrasts, constrained: bool = False) -> Estimates:

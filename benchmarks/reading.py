@@ -235,19 +235,14 @@ def total_of_signed_amounts(rng: Random, size: int) -> SimulatedSheet:
 
 
 Kind = Callable[[Random, int], SimulatedSheet]
-CLEAN: list[Kind] = [ratings, signed_scores, rare_counts, skewed_amounts, output_beside]
-CLEAN += [
-    dose_series,
-    groups_with_gaps,
-    a_name_like_a_label,
-    yearly_panel,
-    wide_survey,
-    many_columns,
-    even_steps,
-]
-WITH_SUMMARIES: list[Kind] = [rounded_total, total_in_another_language, total_on_top, subtotals_in_blocks]
-WITH_SUMMARIES += [total_beside_a_ratio, filtered_total, statistics_below, means_in_blocks]
-WITH_SUMMARIES += [total_of_signed_amounts]
+CLEAN: list[Kind] = [
+    ratings, signed_scores, rare_counts, skewed_amounts, output_beside, dose_series, groups_with_gaps,
+    a_name_like_a_label, yearly_panel, wide_survey, many_columns, even_steps,
+]  # fmt: skip
+WITH_SUMMARIES: list[Kind] = [
+    rounded_total, total_in_another_language, total_on_top, subtotals_in_blocks, total_beside_a_ratio,
+    filtered_total, statistics_below, means_in_blocks, total_of_signed_amounts,
+]  # fmt: skip
 
 
 def outcome(sheet: SimulatedSheet) -> str:

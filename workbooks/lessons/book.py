@@ -1,10 +1,12 @@
 """What every example workbook has around its steps: a first sheet with the contents, and the data."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from workbooks.lessons.step import Step
 from xlinest.cells import Block
+from xlinest.examples.calls import bundled
 from xlinest.reports import styles
 from xlinest.reports.sheet import Sheet
 from xlinest.reports.workbook import data_sheet
@@ -35,6 +37,11 @@ def book(
     start.gap()
     start.text(f"Data: {source}", styles.NOTE)
     return [start.finish(), *map(data_sheet, data_sets), *steps]
+
+
+def on_data_sheet(name: str, rows: int | None = None) -> Block:
+    """Give a bundled file's header and its first rows, as they stand on a workbook's Data sheet."""
+    return replace(bundled(name, rows), sheet="Data")
 
 
 def credit(name: str) -> str:

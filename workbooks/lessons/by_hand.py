@@ -3,13 +3,13 @@
 import itertools
 
 import xlinest
-from workbooks.lessons.calls import CellCall
 from workbooks.lessons.step import FORMULA, Plot, Step
 from xlinest.cells import Block, Cell, Table
 from xlinest.cells.area import Area
+from xlinest.examples import CellCall
 from xlinest.reports import styles
 from xlinest.reports.formulas import cell
-from xlinest.reports.looks import own_style
+from xlinest.reports.looks import own_style, put_result
 from xlinest.reports.sheet import PlacedChart, Sheet
 from xlinest.reports.styles import Style
 
@@ -58,7 +58,7 @@ def twice(
     sheet.put(top - 3, right, "With xlinest", styles.HEADING)
     caption = f"In {cell(top - 1, right)}:  {call.formula({}, comma=', ')}"
     sheet.put(top - 2, right, caption, FORMULA._replace(text_wrap=False))
-    page.place(top - 1, right, call.formula({}), call)
+    put_result(sheet, top - 1, right, call.formula({}), call.result)
 
     # LINEST lists the coefficients last to first, and ends with the constant.
     pairs = zip(range(len(terms) + const + 1, 1, -1), itertools.count(top))

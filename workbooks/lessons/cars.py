@@ -1,13 +1,13 @@
 """Two groups, with and without an intercept."""
 
-from workbooks.lessons.book import book
-from workbooks.lessons.calls import CellCall, bundled
+from workbooks.lessons.book import book, on_data_sheet
 from workbooks.lessons.step import Plot, step
+from xlinest.examples import CellCall
 from xlinest.reports.sheet import Sheet
 
 
 def sheets() -> list[Sheet]:
-    cars = bundled("mtcars")
+    cars = on_data_sheet("mtcars")
     means, difference, weighed = "mpg ~ factor(am) - 1", "mpg ~ factor(am)", "mpg ~ factor(am) + wt"
     steps = [
         step(

@@ -1,12 +1,12 @@
 """From IF dummies and LINEST to one formula."""
 
-from workbooks.lessons.book import book
+from workbooks.lessons.book import book, on_data_sheet
 from workbooks.lessons.by_hand import twice
-from workbooks.lessons.calls import CellCall, bundled
 from workbooks.lessons.step import Plot, step
+from xlinest.examples import CellCall
 from xlinest.reports.sheet import Sheet
 
-PLANS = bundled("internet", rows=24)
+PLANS = on_data_sheet("internet", rows=24)
 CREDIT = "A. Aravena (2020), the plans with a speed of 8 or more."
 _LIMITS = ["100GB", "200GB", "300GB", "Limitsiz"]
 
@@ -22,8 +22,7 @@ def sheets() -> list[Sheet]:
             [],
             False,
             "One line through all the plans rises by 0.31 for each unit of speed, but its confidence "
-            "interval includes 0 "
-            "and R-squared is only 0.026.",
+            "interval includes 0 and R-squared is only 0.026.",
             "The chart shows why: plans of one speed differ far more by their data limit. That column is "
             "text, which LINEST cannot use.",
         ),

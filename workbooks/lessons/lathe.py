@@ -1,13 +1,13 @@
 """Ways to code one factor, and a test of parallel lines."""
 
-from workbooks.lessons.book import book
-from workbooks.lessons.calls import CellCall, bundled
+from workbooks.lessons.book import book, on_data_sheet
 from workbooks.lessons.step import Plot, step
+from xlinest.examples import CellCall
 from xlinest.reports.sheet import Sheet
 
 
 def sheets() -> list[Sheet]:
-    runs = bundled("metal")
+    runs = on_data_sheet("metal")
     parallel, separate = "rate ~ setting + hardness", "rate ~ setting * hardness"
     steps = [
         step(

@@ -1,15 +1,15 @@
 """Baselines, parallel and separate lines, and the residual charts."""
 
-from workbooks.lessons.book import book
-from workbooks.lessons.calls import CellCall, bundled
+from workbooks.lessons.book import book, on_data_sheet
 from workbooks.lessons.step import Plot, step
+from xlinest.examples import CellCall
 from xlinest.reports.sheet import Sheet
 
 _ON_GENTOO = "factor(species, base='Gentoo')"
 
 
 def sheets() -> list[Sheet]:
-    birds = bundled("penguins")
+    birds = on_data_sheet("penguins")
     species, on_gentoo = "body_mass_g ~ species", f"body_mass_g ~ {_ON_GENTOO}"
     parallel = f"body_mass_g ~ flipper_length_mm + {_ON_GENTOO}"
     separate = f"body_mass_g ~ flipper_length_mm * {_ON_GENTOO}"

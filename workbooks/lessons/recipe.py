@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from workbooks.lessons.book import credit
-from workbooks.lessons.calls import bundled
+from workbooks.lessons.book import credit, on_data_sheet
 from workbooks.lessons.step import FORMULA, Step
 from xlinest.cells import Block, Role, Table, column_letters, limits
 from xlinest.cells.literals import text_literal
@@ -54,7 +53,7 @@ class Recipe(Step):
         self.more = (
             "There is more than fits here: click Fit model, or type a green formula on an empty sheet."
         )
-        self._data = bundled(data)
+        self._data = on_data_sheet(data)
         self.study = Study(self._data, model, options)
         self.text(about)
         self.text(f"{_HOW} The example is {credit(data)}", styles.NOTE)

@@ -1,15 +1,15 @@
 """A pay gap before and after adjusting, with two factors and their interaction."""
 
-from workbooks.lessons.book import book
-from workbooks.lessons.calls import CellCall, bundled
+from workbooks.lessons.book import book, on_data_sheet
 from workbooks.lessons.step import Plot, step
+from xlinest.examples import CellCall
 from xlinest.reports.sheet import Sheet
 
 _RANK = "factor(rank, base='AsstProf')"
 
 
 def sheets() -> list[Sheet]:
-    staff = bundled("salaries")
+    staff = on_data_sheet("salaries")
     crossed, by_sex = f"salary ~ {_RANK} * discipline", f"salary ~ {_RANK} * sex"
     adjusted = "salary ~ sex + discipline + rank"
 
@@ -38,8 +38,8 @@ def sheets() -> list[Sheet]:
             "Comparing within disciplines leaves the gap as it was.",
             CellCall("LM_PAIRS", staff, "salary ~ sex + discipline", "sex"),
             "Comparing within ranks too shrinks it to $4,492. Its confidence interval runs from "
-            " $3,098 in favor of women "
-            "to $12,081 in favor of men, so the data shows neither a gap nor its absence.",
+            "$3,098 in favor of women to $12,081 in favor of men, so the data shows neither a gap nor its "
+            "absence.",
             CellCall("LM_PAIRS", staff, adjusted, "sex"),
             "Higher salaries also scatter more. The logarithm and se=HC3 allow for that, and give the gap "
             "as a ratio: men earn 4.2% more, with an interval from 0.4% less to 9.0% more.",

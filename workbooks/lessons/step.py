@@ -46,10 +46,6 @@ class Step(Page):
         self.sheet.heights[self.row] = _GAP
         self.row += 1
 
-    def place(self, top: int, left: int, formula: str, call: CellCall) -> None:
-        """Add the array formula, with its result in the styles that suit it."""
-        put_result(self.sheet, top, left, formula, call.result)
-
     def show(self, call: CellCall) -> None:
         """Add the formula as text, and below it the formula itself."""
         beside = _beside(call)
@@ -63,7 +59,7 @@ class Step(Page):
             for column, (value, style) in enumerate(looks):
                 copied = f"={source.sheet}!{source.address(row, column)}" if source else ""
                 self.sheet.put(top + row, 1 + column, value, style, copied)
-        self.place(top, left, call.formula(places), call)
+        put_result(self.sheet, top, left, call.formula(places), call.result)
         self.row = top + height
 
     def draw(self, plot: Plot) -> list[Chart]:
@@ -94,9 +90,7 @@ def step(name: str, title: str, *items: str | CellCall | Plot) -> Sheet:
 
 
 def _beside(call: CellCall) -> list[list[tuple[Cell, Style]]]:
-    """Give the cells to the left of a result: the ranges that the reader may type in, or columns of
-    the data.
-    """
+    """Give the cells to the left of a result: ranges that the reader may type in, or columns of data."""
     blocks = list(side_by_side(call.typed, 1, 1).values())
     base = styles.INPUT if blocks else styles.PLAIN
     if call.beside and not blocks:

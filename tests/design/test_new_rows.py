@@ -22,3 +22,8 @@ def test_blank_as_zero_does_not_give_a_row_without_a_series_the_lags_of_series_0
     fit = xlinest.fit(COLUMNS, "y ~ lag(x, 1)", blank=0, time="t", panel="store")
     blank, zero = fit.predict({"t": [2, 2], "store": [None, 0]})["Fit"]
     assert (blank, zero) == (CellError.NA, pytest.approx(fit.residuals()["Fit"][2]))
+
+
+def test_blank_as_zero_fills_no_column_that_the_response_is_made_from():
+    fit = xlinest.fit(COLUMNS, "y - x ~ x + t", blank=0)
+    assert fit.predict({"x": [None], "t": [1]})["Fit"] == [CellError.NA]

@@ -1,6 +1,6 @@
 """The rows of a forecast: each series continued by its step, with the predictors that are known for then."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +18,8 @@ from xlinest.data.time.steps import TimeStep
 from xlinest.data.time.timeline import Timeline, find_rows
 from xlinest.design.design import Design
 from xlinest.design.new_rows import NewRows
-from xlinest.language.syntax import Lag
+from xlinest.language.syntax import Lag, TextMatch, names
+from xlinest.language.terms import Variable
 
 _MOST_ROWS = 100_000
 
@@ -26,6 +27,13 @@ _MOST_ROWS = 100_000
 def step_of(sample: Sample) -> TimeStep:
     """Give the step that a forecast takes, which is the one that the model's lags count in."""
     return sample.clock.history[1] if sample.has_lags else sample.clock.kept_step
+
+
+def _unlagged_headers(variables: Iterable[Variable]) -> Iterator[str]:
+    """Give the columns that these variables read in a row itself, and not only in earlier ones."""
+    for name in (name for variable in variables for name in names(variable.expression)):
+        sides = name.derived.columns if isinstance(name.derived, TextMatch) else [name]
+        yield from (side.text for side in sides if not side.derived)
 
 
 class Future:
@@ -60,6 +68,9 @@ class Future:
                 f"The weights {quoted(sample.weighting.label)} come from the response, which a forecast does "
                 "not know; remove them. For scatter that grows with the response, model its ln() instead."
             )
+        known = {*sample.size_columns, *_unlagged_headers(formula.variables + formula.groupings)}
+        self._unknown = self.outcomes - known
+        """The response's columns, less those that are inputs too, as `before` in after - before ~ before."""
         origins = {name.text: name for one in formula.variables + formula.groupings for name in one.origins}
         self.carried: dict[str, Lag] = {
             header: name.derived
@@ -76,8 +87,7 @@ class Future:
         for header in dict.fromkeys(filter(None, [self._clock.column.name, *needed])):
             dataset = dataset.with_column(self._column(header))
         if new_data:
-            responses = self.outcomes - set(sample.size_columns)
-            self._refuse_unrelated(new_data, [header for header in dataset.names if header not in responses])
+            self._refuse_unrelated(new_data, [name for name in dataset.names if name not in self._unknown])
         self.rows = NewRows(design, dataset)
         for header in self._lacking:
             if header in sample.weight_columns or not len(self.rows.usable):
@@ -106,8 +116,7 @@ class Future:
         stored, last_rows = self._clock.dataset.column(header), self.timeline.rows[self.starts]
         if header == self._clock.column.name:
             return column_of_cells(stored, header, self.times.tolist(), lambda row: header)
-        is_response = header in self.outcomes and header not in self._sample.size_columns
-        if is_response or header == self._sample.panel_header:
+        if header in self._unknown or header == self._sample.panel_header:
             return gathered(stored, header, self.size, [(stored, last_rows)])
         column = gathered(stored, header, self.size, list(self._lookups(stored)))
         if column.is_empty:

@@ -29,6 +29,7 @@ class NewRows:
         self._usable = np.ones(dataset.size, bool)
         variables = design.formula.variables
         self._predictors = {header for variable in variables for header in variable.columns}
+        self._predictors -= set(design.formula.response.columns)
         self._add_derived(variables)
         self.columns = {header: self.column(header) for variable in variables for header in variable.columns}
         self._numeric = numeric_headers(variables)

@@ -27,7 +27,7 @@ def test_forecast_takes_in_next_months_row(user, tmp_path):
         user.click(book, "B3")
         sheet = new_sheet(user, book, "Forecast", "alt+m")
         ahead = call("LM_FORECAST", airline, model, 12)
-        assert f"next period is {ahead[1][1]:.1f} " in first_lines(book, sheet)[1]
+        assert f"January 1961 is {ahead[1][1]:.1f} " in first_lines(book, sheet)[1]
         assert shows(book, sheet, [row[:4] for row in ahead])
         drawn = {round(cell, 6) for row in ahead[1:] for cell in row[1:4]} | {
             row[1] for row in airline.rows[-48:]
@@ -36,7 +36,7 @@ def test_forecast_takes_in_next_months_row(user, tmp_path):
 
         book.write("A146", [[ahead[1][0], 444]])
         grown = call("LM_FORECAST", [*airline.rows, [ahead[1][0], 444.0]], model, 12, None, "time=date")
-        assert f"next period is {grown[1][1]:.1f} " in first_lines(book, sheet)[1]
+        assert f"February 1961 is {grown[1][1]:.1f} " in first_lines(book, sheet)[1]
         wait_for(lambda: {444, round(grown[-1][1], 6)} <= plotted(book, sheet), "the chart to follow")
 
 
@@ -56,7 +56,7 @@ def test_side_by_side_says_when_a_level_is_new(user, desk):
     table = call("LM_TABLE", EDITED, f"price ~ speed; {MODEL}")
     assert [row[3] for row in page(desk, sheet) if row[0] == "speed"] == [pytest.approx(table[3][3])]
     said = [call("LM_EXPLAIN", EDITED, model, "detail=brief")[1][1] for model in ("price ~ speed", MODEL)]
-    assert first_lines(desk, sheet)[1] == f"Model (1): {said[0]}\nModel (2): {said[1]}"
+    assert first_lines(desk, sheet)[1] == f"• Model (1): {said[0]}\n• Model (2): {said[1]}"
     desk.write("B2", [["1TB"]])
     printed = [cell for row in page(desk, sheet) for cell in row]
     assert not [cell for cell in printed if isinstance(cell, float)]

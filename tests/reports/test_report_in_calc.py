@@ -1,5 +1,7 @@
 """Live sheets in a real Calc with the extension. No test recalculates, since no user would."""
 
+import datetime
+
 import pytest
 
 from tests.hosts.calc.fixtures import calc, plain_calc  # noqa: F401
@@ -17,11 +19,13 @@ from tests.reports.samples import (
     untidy,
 )
 from xlinest import call
-from xlinest.cells import CellError
+from xlinest.cells import Block, CellError
 from xlinest.functions import evaluate
 from xlinest.reports.comparison import comparison_sheet
+from xlinest.reports.forecast import forecast_sheet
 from xlinest.reports.prediction import prediction_sheet
 from xlinest.reports.report import report_sheet
+from xlinest.reports.side_by_side import side_by_side_sheet
 from xlinest.reports.study import Study
 
 MODEL = "price ~ speed * limit"
@@ -192,3 +196,39 @@ def test_a_model_can_be_added_to_a_comparison(opened):
     book.write("Compare.B5", [["price ~ speed * limit"]])
     expected = call("LM_COMPARE", plans(), [*models, "price ~ speed * limit"])
     assert section(page_of(book, sheet), "Tests")[-1] == pytest.approx(expected[-1][:-1])
+
+
+def test_the_sentences_above_models_side_by_side_rest_on_the_rows_of_the_table(opened):
+    data = plans()
+    for row in data.rows[1:5]:
+        row[2] = None
+    studies = [Study(data, model) for model in ("price ~ speed", "price ~ speed + limit")]
+    sheet = side_by_side_sheet("Models", studies, "")
+    book = opened(sheet, studies[0])
+    assert differences(book, sheet, recalculated=False) == []
+    book.write("Data.C9", [[""]])
+    complete = [data.rows[0], *data.rows[5:8], *data.rows[9:]]
+    said = [call("LM_EXPLAIN", complete, study.text, "detail=brief")[1][1] for study in studies]
+    assert page_of(book, sheet)[1][0] == f"• Model (1): {said[0]}\n• Model (2): {said[1]}"
+
+
+@pytest.mark.parametrize(
+    ("times", "first", "last"),
+    [
+        ([datetime.datetime(2023, month, 1) for month in range(1, 13)], "January 2024", "March 2024"),
+        ([datetime.datetime(2024, 2, day) for day in range(17, 29)], "29 February 2024", "2 March 2024"),
+        (
+            [datetime.datetime(2024, 2, 1, hour) for hour in range(11, 23)],
+            "1 February 2024 at 23:00",
+            "at 1:00",
+        ),
+        ([float(week) for week in range(1, 13)], "when 13", "when 15"),
+    ],
+)
+def test_a_forecast_names_its_first_and_last_period(opened, times, first, last):
+    rows = [[time, 10.0 + at + at * at % 7] for at, time in enumerate(times)]
+    study = Study(Block([["when", "y"], *rows], sheet="Data"), "y ~ when", "time=when")
+    sheet = forecast_sheet(study, "Ahead", 3, 0, "")
+    said = page_of(opened(sheet, study), sheet)[1][0]
+    assert said == sheet.entries[2, 1].value
+    assert said.startswith(f"The forecast for {first} is ") and f"{last} it is " in said

@@ -88,8 +88,10 @@ def test_each_series_of_a_panel_goes_on_from_its_own_end():
 
 
 def test_random_intercepts_that_are_far_apart_forecast_as_fixed_ones_do():
+    apart, offsets = PANEL | {"y": Y + 100 * PANEL["size"]}, np.repeat([300, 100, 400, 200], 3)
     mixed, fixed = (
-        figures(forecast(PANEL, f"y ~ t + {term}", panel="store")) for term in ("(1 | store)", "store")
+        figures(forecast(apart, f"y ~ t + {term}", panel="store")) - offsets
+        for term in ("(1 | store)", "store")
     )
     assert mixed == pytest.approx(fixed, rel=0.03)
 

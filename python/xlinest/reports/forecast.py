@@ -11,6 +11,7 @@ from xlinest.reports.page import Page
 from xlinest.reports.sentences import Phrase, add_rows_used, add_sentence
 from xlinest.reports.sheet import Sheet
 from xlinest.reports.study import Study
+from xlinest.reports.times import time_phrase
 from xlinest.reports.workings import CellColumn, failure, has_failed
 from xlinest.tables.plots.forecast import MOST_SERIES
 
@@ -44,7 +45,7 @@ def forecast_sheet(
     response = study.subject.response_title
     page.title(f"Forecast of {response}")
     pieces = (
-        _outlook(ahead, periods, decimals)
+        _outlook(study, ahead, decimals)
         if series == 1
         else [f"Each of the {series:,} series goes on for {counted(periods, 'period')}."]
     )
@@ -77,15 +78,16 @@ def forecast_sheet(
     return page.finish()
 
 
-def _outlook(ahead: list[CellColumn], periods: int, decimals: int) -> list[str | Phrase]:
-    def at(index: int) -> list[str | Phrase]:
+def _outlook(study: Study, ahead: list[CellColumn], decimals: int) -> list[str | Phrase]:
+    def at(index: int, verb: str) -> list[str | Phrase]:
+        when = time_phrase(study.model.sample, ahead[-5], index)
         value, lower, upper = (Phrase.of(column, index, decimals) for column in ahead[-4:-1])
-        return [value, " (prediction interval ", lower, " to ", upper, ")"]
+        return [when, verb, value, " (prediction interval ", lower, " to ", upper, ")"]
 
     # A long note goes on in further rows, which have no time.
     rows = [index for index, time in enumerate(ahead[-5].values) if isinstance(time, float)]
-    last = [f", and {periods:,} periods ahead ", *at(rows[-1])] if periods > 1 else []
-    return ["The forecast for the next period is ", *at(rows[0]), *last, "."]
+    last = [", and for ", *at(rows[-1], " it is ")] if len(rows) > 1 else []
+    return ["The forecast for ", *at(rows[0], " is "), *last, "."]
 
 
 def _track_record(page: Page, call: str, tested: Table, holdout: int, decimals: int) -> list[str | Phrase]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from xlinest.cells import Table
 from xlinest.cells.area import Area
 from xlinest.cells.literals import text_literal
 from xlinest.reports import styles
@@ -75,14 +76,16 @@ def _show(page: Page, sentences: _Sentences, style: Style, spare: int, stale: st
 
 
 def add_answer(page: Page, study: Study, spare_lines: int = 0) -> None:
-    """Add the few sentences that the report comes down to, or the page's alert in their place."""
-    call = model_call("LM_EXPLAIN", options=more_options(BRIEF))
-    result = page.workings.array("Answer", call, study.brief.cells(), _SPARE_ROWS)
+    add_brief(page, "LM_EXPLAIN", study.brief, spare_lines)
+
+
+def add_brief(page: Page, function: str, brief: Table, spare_lines: int = 0) -> None:
+    """Add the few sentences that a function gives with detail=brief, or the page's alert in their place."""
+    call = model_call(function, options=more_options(BRIEF))
+    result = page.workings.array("Answer", call, brief.cells(), _SPARE_ROWS)
     page.sheet.alerts.append((Area(page.row, 1), page.is_stale))
-    sentences = _joined(
-        page, result, study.brief.header.index("Meaning"), "• " if len(study.brief.rows) > 1 else ""
-    )
-    _show(page, sentences, styles.ANSWER, spare_lines or int(len(study.brief.rows) < 2), page.alert_text())
+    sentences = _joined(page, result, brief.header.index("Meaning"), "• " if len(brief.rows) > 1 else "")
+    _show(page, sentences, styles.ANSWER, spare_lines or int(len(brief.rows) < 2), page.alert_text())
 
 
 def add_checks(page: Page, study: Study, spare_lines: int = 1) -> None:

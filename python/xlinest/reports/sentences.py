@@ -32,7 +32,7 @@ class Phrase(NamedTuple):
         return cls.number(column.values[index], column.at(index), decimals)
 
 
-def _whole(pieces: Sequence[str | Phrase]) -> Phrase:
+def joined(pieces: Sequence[str | Phrase]) -> Phrase:
     phrases = [Phrase(piece, text_literal(piece)) if isinstance(piece, str) else piece for piece in pieces]
     return Phrase("".join(one.text for one in phrases), "&".join(one.formula for one in phrases))
 
@@ -41,13 +41,13 @@ def add_rows_used(page: Page, study: Study) -> None:
     """Say how many rows the figures rest on, for a page that has no fit statistics."""
     names, values = page.workings.array("Fit", model_call("LM_STATS"), study.table("LM_STATS").cells())[:2]
     used, dropped = (Phrase.of(values, names.values.index(name), 0) for name in ("Rows used", "Rows dropped"))
-    text, joined = _whole(["Rows used: ", used, ". Left out, as for a gap or a total: ", dropped, "."])
-    page.text(text, styles.NOTE, f'IF({page.is_stale},"",{joined})', lines=1)
+    text, formula = joined(["Rows used: ", used, ". Left out, as for a gap or a total: ", dropped, "."])
+    page.text(text, styles.NOTE, f'IF({page.is_stale},"",{formula})', lines=1)
 
 
 def add_sentence(page: Page, pieces: Sequence[str | Phrase]) -> None:
     """Add the page's answer, which gives way to the page's alert."""
-    text, joined = _whole(pieces)
+    text, formula = joined(pieces)
     page.sheet.alerts.append((Area(page.row, 1), page.is_stale))
     lines = len(text) // page.characters(style=styles.ANSWER) + 2
-    page.text(text, styles.ANSWER, f"IF({page.is_stale},{page.alert_text()},{joined})", lines)
+    page.text(text, styles.ANSWER, f"IF({page.is_stale},{page.alert_text()},{formula})", lines)

@@ -19,6 +19,8 @@ _FIT_ROWS = (
 
 
 def side_by_side_table(models: Sequence[Model], options: Options) -> Table:
+    if options.detail == "brief":
+        return _answers(models, options)
     width = 2 * len(models)
     limits.check_result_size(2 * sum(model.design.width for model in models), width + 1)
     found: dict[object, tuple[list[Value], list[Value]]] = {}
@@ -41,6 +43,20 @@ def side_by_side_table(models: Sequence[Model], options: Options) -> Table:
         [*(row for pair in found.values() for row in pair), *_fit_rows(models)],
         "Models side by side",
     )
+
+
+def _answers(models: Sequence[Model], options: Options) -> Table:
+    """Say what the first and the last model make of their first predictor, such as a pay gap."""
+    from xlinest.tables.explain import explain_table  # A sheet's first formula does not wait for it.
+
+    numbered = list(enumerate(models, 1))
+    numbered = [(place, model) for place, model in numbered if model.formula.terms] or numbered
+    rows = []
+    for place, model in numbered[:1] + numbered[1:][-1:]:
+        answer = explain_table(model, options)
+        term, meaning, evidence = answer.rows[0]
+        rows.append([term, f"Model ({place}): {meaning}", evidence])
+    return Table(answer.columns, rows, answer.title)
 
 
 def _rows_of(model: Model, deviation: bool) -> list[tuple[object, str]]:

@@ -10,6 +10,7 @@ import xlinest
 from tests.fixtures.grid import CASES, DATA, option_text
 from tests.reports.samples import lesson, plans
 from xlinest.functions import evaluate
+from xlinest.tables.explain.words import rounded
 
 ROWS = DATA["unbalanced"]
 PENGUINS, PLANS = lesson("penguins"), plans()
@@ -25,15 +26,16 @@ def predicted(model, **values):
 
 
 def claimed(sentence):
+    """It equals any figure that rounds to the sentence's."""
     size, side = re.search(r" is ([\d.]+)%? (higher|lower)", sentence).groups()
-    return pytest.approx(float(size) * (1 if side == "higher" else -1), rel=5e-3)
+    half_a_digit = 0.5 * 10.0 ** -len(size.partition(".")[2])
+    return pytest.approx(float(size) * (1 if side == "higher" else -1), abs=half_a_digit)
 
 
 def test_the_plans_in_logs():
     said = explained(PLANS, "log(price) ~ log(speed) + limit")
     assert said["ln(speed)"][0] == (
-        "Predicted price is 0.0764% higher for each 1% more speed, an elasticity of 0.0767, "
-        "at the same limit."
+        "Predicted price is 0.076% higher for each 1% more speed, an elasticity of 0.0767, at the same limit."
     )
     assert said["limit[Limitsiz]"][0] == (
         "Predicted price is 99% higher for limit Limitsiz than for 100GB, at the same speed."
@@ -46,7 +48,7 @@ def test_a_comparison_outside_the_data_is_made_at_the_mean():
     said = explained(PENGUINS, "body_mass_g ~ flipper_length_mm * species")
     centered = xlinest.Fit(PENGUINS, "body_mass_g ~ center(flipper_length_mm) * species")
     assert said["species[Gentoo]"][0].startswith("Where flipper_length_mm is a typical 200.9,")
-    assert claimed(said["species[Gentoo]"][0]) == centered.value("Estimate", "species[Gentoo]")
+    assert claimed(said["species[Gentoo]"][0]) == round(centered.value("Estimate", "species[Gentoo]"), -1)
     assert "LM_COEF's figures differ" in said["Caution"][1]
 
 
@@ -61,10 +63,10 @@ def test_a_steep_fall_is_never_all_of_it():
 
 def test_a_main_effect_in_an_interaction_says_where_it_holds():
     said = explained(PLANS, "price ~ speed * limit")
-    assert said["speed"][0].startswith("Where limit is 100GB, predicted price is 0.272 higher")
+    assert said["speed"][0].startswith("Where limit is 100GB, predicted price is 0.27 higher")
     assert said["speed:limit[Limitsiz]"][0] == (
-        "For limit Limitsiz, predicted price is 0.911 higher for each extra unit of speed, "
-        "against 0.272 higher for limit 100GB."
+        "For limit Limitsiz, predicted price is 0.91 higher for each extra unit of speed, "
+        "against 0.27 higher for limit 100GB."
     )
 
 
@@ -73,7 +75,7 @@ def test_without_a_baseline_each_level_has_its_own_line():
     assert (
         said["limit[200GB]"][0] == "Where limit is 200GB and speed is a typical 39, predicted price is 163.4."
     )
-    assert said["speed:limit[200GB]"][0].startswith("Where limit is 200GB, predicted price is 0.2147 higher")
+    assert said["speed:limit[200GB]"][0].startswith("Where limit is 200GB, predicted price is 0.21 higher")
 
 
 def test_a_large_p_is_not_read_as_no_difference():
@@ -129,7 +131,7 @@ def test_a_slope_beside_its_square_holds_at_one_point():
     model = "y ~ x + x^2"
     said = explained(ROWS, model)
     assert said["x"][0].startswith(
-        "Where x is a typical 4.806, the curve of predicted y along x has a slope of 0.8217"
+        "Where x is a typical 4.806, the curve of predicted y along x has a slope of 0.82 "
     )
     low, middle, high = (predicted(model, x=x) for x in (1.0, 2.0, 3.0))
     assert claimed(said["x^2"][0]) == high - 2 * middle + low
@@ -176,7 +178,7 @@ def test_a_season_is_read_apart_from_the_trend():
 
 def test_a_daily_trend_is_also_given_for_a_year():
     rows = [["y", "day"], *([k + k % 2 / 9, datetime.date(2020, 1, 1 + k)] for k in range(21))]
-    assert "grows by 1 a day (365.2 a year)" in explained(rows, "y ~ day")["day"][0]
+    assert "grows by 1 a day (365 a year)" in explained(rows, "y ~ day")["day"][0]
 
 
 def stores():
@@ -205,7 +207,7 @@ def test_a_chance_is_put_in_odds_and_in_percentage_points():
         xlinest.fit(columns, "churn ~ plan", family="logistic", detail=detail).explain()["Meaning"]
         for detail in ("full", "brief")
     )
-    assert full[0] == "Where plan is a, the chance that churn is Yes is 20%."
+    assert full[0] == 'Where plan is a, the chance of "churn" is 20%.'
     assert "4 times as high for plan b as for a" in full[1] and "30 percentage points higher" in full[1]
     assert "30 percentage points higher for plan b than for a (95% confidence interval" in brief[0]
 
@@ -221,7 +223,7 @@ def test_the_answer_leads_with_the_factor_that_is_written_first():
 def test_the_extremes_of_many_levels_get_tukeys_interval():
     _, difference, *_, lower, upper = xlinest.Fit(PLANS, "price ~ limit + speed").pairs("limit").rows[2]
     said = explained(PLANS, "price ~ limit + speed", "detail=brief")["limit"][0]
-    assert claimed(said) == difference and f"{lower:.4g} to {upper:.4g} higher" in said
+    assert claimed(said) == difference and f"{lower:.3g} to {upper:.3g} higher" in said
 
 
 def test_every_model_on_the_grid_gets_a_short_answer():
@@ -236,7 +238,7 @@ def test_the_answer_gives_the_intervals_of_lm_pairs(options):
     said = explained(ROWS, "y ~ k + x", [options, "detail=brief"])["k"][0]
     assert said.startswith(f"Against k {'r' if options else 'p'},")
     for *_, lower, upper in xlinest.call("LM_PAIRS", ROWS, "y ~ k + x", "k", None, options)[1:3]:
-        assert f"{abs(lower):.4g}" in said and f"{abs(upper):.4g}" in said
+        assert f"{-lower:.2g} lower to {upper:.2g} higher" in said
 
 
 def test_a_jump_is_read_apart_from_the_trend():
@@ -251,3 +253,28 @@ def test_a_jump_is_read_apart_from_the_trend():
 @pytest.mark.parametrize("options", [None, "detail=brief"])
 def test_absorbed_factors_are_among_what_is_held_fixed(options):
     assert explained(ROWS, "y ~ x + absorb(k)", options)["x"][0].endswith("at the same k.")
+
+
+def test_a_header_that_asks_a_question_is_quoted():
+    columns = {
+        "Smoker?": ["No"] * 10 + ["Yes"] * 10,
+        "Churned?": ["Yes"] * 2 + ["No"] * 8 + ["Yes", "No"] * 5,
+    }
+    table = xlinest.fit(columns, "[Churned?] ~ [Smoker?]", family="logistic", detail="brief").explain()
+    assert table["Meaning"] == [
+        'On average, the chance of Yes to "Churned?" is 30 percentage points higher for Yes to "Smoker?" '
+        "than for No (95% confidence interval 9.7 lower to 70 higher)."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("size", "margin", "written"),
+    [
+        (5469.0, 7900.0, "5,500"),
+        (34277.0, 8300.0, "34,300"),
+        (0.07104, 2.2, "0.071"),
+        (1.2345, 0.002, "1.234"),
+    ],
+)
+def test_a_size_has_the_digits_that_its_margin_supports(size, margin, written):
+    assert rounded(size, margin) == written

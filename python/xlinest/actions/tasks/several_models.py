@@ -82,6 +82,4 @@ class SideBySide(_SeveralModels):
 
     def sheet(self, entries: Entries) -> Sheet:
         studies = [self.study(entries, model) for model in self.models(entries)]
-        table = self.table("LM_TABLE", [study.text for study in studies], entries)
-        name = self.workspace.sheet_name("Side by side")
-        return side_by_side_sheet(name, studies, table, self.keep(entries))
+        return side_by_side_sheet(self.workspace.sheet_name("Side by side"), studies, self.keep(entries))

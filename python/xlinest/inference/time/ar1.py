@@ -12,6 +12,7 @@ Estimates of ρ from a short series are too close to 0, so intervals that take o
 narrow. They therefore average over ρ, weighted by the restricted likelihood (Zellner and Tiao, 1964).
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ import numpy as np
 
 from xlinest.cells import limits
 from xlinest.data.split import Floats, Ints
+from xlinest.inference.time.climb import climb
 
 _REACH = 6.0  # the search runs over atanh(ρ), so ρ stays within ±0.99999
 _POINTS = 25
@@ -27,6 +29,7 @@ _FEWEST_DF = 3
 _MOST_ROUNDS = 40
 _PRECISION = 1e-4
 _JITTER = 1e-13
+_LEAST_RATIO = 1e-14  # it stands for a variance of 0, whose precision is infinite
 
 
 class Fits(NamedTuple):
@@ -60,13 +63,14 @@ def decay(rho: Floats, gaps: Ints) -> Floats:
 class AutoregressiveErrors:
     """`table` is Z in time order, and `gaps` holds each row's steps since the row before.
 
-    The first columns may be random intercepts. `precisions` has σ² over the variance of each of those.
+    The first columns may be random intercepts. `groups` has the number of those in each grouping, and
+    `ratios` each grouping's variance over σ².
     """
 
-    def __init__(self, table: Floats, gaps: Ints, precisions: Floats) -> None:
+    def __init__(self, table: Floats, gaps: Ints, groups: Sequence[int], ratios: Floats) -> None:
         height, width = table.shape
-        self._precisions, self._height = precisions, height
-        self.df = height - (width - 1 - len(precisions))
+        self._groups, self.ratios, self._height = np.array(groups, np.intp), ratios, height
+        self.df = height - (width - 1 - sum(groups))
         self._gaps, self._counts = np.unique(gaps, return_counts=True)
         cure = "fill the gaps in time, or use fewer terms"
         limits.refuse_above(limits.RESULT_CELLS, 3 * len(self._gaps) * width**2, "sums in a forecast", cure)
@@ -84,17 +88,37 @@ class AutoregressiveErrors:
         """Whether enough residuals are left to learn ρ from. Otherwise it is taken as 0."""
         return self.df >= _FEWEST_DF and bool(self._gaps.any())
 
+    def fit_ratios(self, weight: float) -> None:
+        """Find the ratios of greatest likelihood together with ρ. `weight` is that of a typical row.
+
+        The model's own take misses that carry over for differences between the groups. The search is in
+        asinh of a group mean's relative SD, in which a variance of 0 is an ordinary point.
+        """
+        sizes = weight * self._height / self._groups
+
+        def height(point: Floats) -> float:
+            rho = np.tanh(np.clip(point[:1], -_REACH, _REACH))
+            return float(self._fits(rho, np.sinh(point[1:]) ** 2 / sizes).likelihood[0])
+
+        spreads = np.maximum(np.arcsinh(np.sqrt(self.ratios * sizes)), 0.5)
+        start = max((np.append(rho, spreads) for rho in (-0.7, 0.0, 0.7, 1.4)), key=height)
+        self.ratios = np.sinh(climb(height, start)[1:]) ** 2 / sizes
+
     def at(self, rho: Floats) -> Fits:
-        phi, random, width = decay(rho, self._gaps), len(self._precisions), self._sums.shape[-1]
+        return self._fits(rho, self.ratios)
+
+    def _fits(self, rho: Floats, ratios: Floats) -> Fits:
+        variances = np.repeat(ratios + _LEAST_RATIO, self._groups)
+        phi, random, width = decay(rho, self._gaps), len(variances), self._sums.shape[-1]
         left = (1 - phi) * (1 + phi)
         multipliers = np.hstack([1 / left, (1 - phi) / left, (1 - phi) ** 2 / left])
         products = multipliers @ self._sums.reshape(-1, width * width)
         diagonal = products[:, :: width + 1]
         diagonal *= 1 + _JITTER
-        diagonal[:, :random] += self._precisions
+        diagonal[:, :random] += 1 / variances
         lower = np.asarray(np.linalg.cholesky(products.reshape(-1, width, width)), float)
         logs = np.log(lower.diagonal(axis1=1, axis2=2))
-        shared = np.log(left) @ self._counts / 2 + logs[:, :random].sum(axis=1)
+        shared = np.log(left) @ self._counts / 2 + logs[:, :random].sum(axis=1) + np.log(variances).sum() / 2
         likelihood = -self._height * logs[:, -1] - shared
         return Fits(rho, lower, likelihood, -self.df * logs[:, -1] - shared - logs[:, random:-1].sum(axis=1))
 

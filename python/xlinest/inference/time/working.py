@@ -29,11 +29,12 @@ class WorkingRegression:
         fixed = model.fixed if isinstance(model, RandomIntercepts) else model
         assert isinstance(fixed, WeightedModel)
         self.fixed, self.solution, new = fixed, fixed.solution, future.rows
-        groupings = []
+        groupings, ratios = [], np.zeros(0)
         if isinstance(model, RandomIntercepts):
+            groupings = list(model.groupings)
             ratios = (model.deviations / model.sigma) ** 2 / self._weight_scale
-            groupings = [pair for pair in zip(model.groupings, ratios.tolist(), strict=True) if pair[1] > 0]
-        self.random = sum(grouping.count for grouping, _ in groupings)
+        counts = [grouping.count for grouping in groupings]
+        self.random = sum(counts)
         """The number of columns of groups, which come first."""
         width = self.random + self.solution.basis.rank
         limits.refuse_above(_MOST_COLUMNS, width, "coefficients and groups in a forecast", _CURE)
@@ -44,13 +45,12 @@ class WorkingRegression:
         self.unadjusted = fixed.predict(new)
         """What the model's terms predict without regard to time, in the response's units."""
         past, self.columns = [], np.zeros((len(new.usable), 0))
-        self.new_groups = np.zeros(len(new.usable))
-        """The variance that groups add if the model has not seen them, as a multiple of σ²."""
-        for grouping, ratio in groupings:
+        is_new = np.zeros((len(groupings), len(new.usable)))
+        for place, grouping in enumerate(groupings):
             codes = grouping.of_new_rows(new)
             past.append(grouping.codes[:, None] == np.arange(grouping.count))
             self.columns = np.hstack([self.columns, codes[:, None] == np.arange(grouping.count)])
-            self.new_groups += ratio * (codes < 0)
+            is_new[place] = codes < 0
         future_matrix = design_matrix(model.design, new.values, len(new.usable))
         self.columns = np.hstack([self.columns, self._coordinates(future_matrix)])
         table = np.column_stack([*past, self._coordinates(self.solution.matrix), self.solution.residuals])
@@ -64,8 +64,11 @@ class WorkingRegression:
         informative = slice(None) if weights is None else np.flatnonzero(weights[timeline.order] > 0)
         series, ticks = timeline.series[informative], future.past_ticks[informative]
         gaps = np.where(np.diff(series, prepend=-1) == 0, np.diff(ticks, prepend=0), 0)
-        precisions = np.repeat([1 / ratio for _, ratio in groupings], [one.count for one, _ in groupings])
-        self.errors = AutoregressiveErrors(table[informative], gaps, precisions)
+        self.errors = AutoregressiveErrors(table[informative], gaps, counts, ratios)
+        if groupings and self.errors.is_estimable and not fixed.perfect:
+            self.errors.fit_ratios(1.0 if weights is None else float(weights.mean()))
+        self.new_groups = self.errors.ratios @ is_new
+        """The variance that groups add if the model has not seen them, as a multiple of σ²."""
         given = new.weights()
         assert given is not None
         self.given_weights = given

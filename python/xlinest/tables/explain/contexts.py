@@ -13,7 +13,7 @@ from xlinest.design.coding import Part
 from xlinest.inference.coefficients import means_outside_zero
 from xlinest.language.syntax import Call, Name, is_condition, unbracketed
 from xlinest.language.terms import Term, Variable
-from xlinest.tables.explain.words import Words, argument_of, held_name
+from xlinest.tables.explain.words import Words, argument_of, held_name, spoken
 from xlinest.tables.figures import figure
 
 SHAPES_A_CURVE = "It cannot be read alone: with the other terms in {}, it shapes the curve."
@@ -50,9 +50,7 @@ class Contexts:
         return is_alone and is_condition(unbracketed(inner))
 
     def excuse(self, part: Part) -> str:
-        """Explain why the term's coefficients stand for no simple comparison, or "" if they do
-        stand for one.
-        """
+        """Explain why the term's coefficients stand for no simple comparison, or give "" if they do."""
         for variable, power in part.term.powers.items():
             if variable.kind == "poly" or power > 2 or power == 2 and len(part.term.powers) > 1:
                 return SHAPES_A_CURVE.format(held_name(variable))
@@ -93,7 +91,7 @@ class Contexts:
             self._shared[part.term, varied] = self._shared_context(part, varied)
         references, ending = self._shared[part.term, varied]
         own = [
-            f"{axis.variable.label} is {self.level(axis.variable, codes)}"
+            f"{spoken(axis.variable.label)} is {self.level(axis.variable, codes)}"
             for axis in part.axes
             if not axis.contrasted
         ]
@@ -101,9 +99,7 @@ class Contexts:
         return f"where {listed(places)}, " if places else "", ending
 
     def _shared_context(self, part: Part, varied: Variable | None) -> tuple[list[str], str]:
-        """Give what all of a term's sentences share: the references of the pinned variables, and
-        the ending.
-        """
+        """Give what a term's sentences share: the references of the pinned variables, and the ending."""
         pinned = self._pinned(part)
         averaged = [
             v for v in pinned if v != varied and (v.kind == "poly" or v.kind == "factor" and self._deviation)
@@ -120,22 +116,23 @@ class Contexts:
         ]
         if trends:
             ending += f", apart from the trend in {all_listed(sorted(dates))}"
-        if held := list(dict.fromkeys(held_name(variable) for variable in free if variable not in trends)):
+        if held := list(dict.fromkeys(spoken(held_name(one)) for one in free if one not in trends)):
             ending += f", at the same {all_listed(held) if len(held) <= _MOST_HELD else 'values of the rest'}"
         self.moved |= {held_name(variable): None for variable in fixed if variable in self.means}
         return list(map(self._reference, fixed)), ending
 
     def _reference(self, variable: Variable) -> str:
+        name = spoken(variable.label)
         if variable.kind == "factor":
-            return f"{variable.label} is {self._model.variables.levels(variable)[0]}"
+            return f"{name} is {self._model.variables.levels(variable)[0]}"
         if variable in self.means:
             mean, base = self.means[variable], variable.transform.log_base
             if base:
                 return f"{argument_of(variable)} is a typical {figure(base**mean)}"
             typical = "" if self._words.is_date(variable) else "a typical "
-            return f"{variable.label} is {typical}{self._words.value_of(variable.label, mean)}"
+            return f"{name} is {typical}{self._words.value_of(variable.label, mean)}"
         if ends := self.switch(variable):
-            return f"{variable.label} is {ends[0]}"
+            return f"{name} is {ends[0]}"
         return variable.transform.zero.format(inner=argument_of(variable), label=variable.label)
 
     def level(self, factor: Variable, codes: Codes) -> str:

@@ -8,7 +8,7 @@ from xlinest.models.glm import GeneralizedLinearModel
 from xlinest.models.least_squares import LeastSquares
 from xlinest.models.mixed.model import RandomIntercepts
 from xlinest.models.model import JointTest, Model
-from xlinest.tables.explain.words import Words
+from xlinest.tables.explain.words import Words, spoken
 from xlinest.tables.figures import figure, p_figure
 
 
@@ -20,7 +20,7 @@ def fit_sentences(model: Model, words: Words) -> tuple[str, str]:
 
 @fit_sentences.register
 def _least_squares(model: LeastSquares, words: Words) -> tuple[str, str]:
-    response, rows = model.formula.response.label, counted(model.size, "row")
+    response, rows = spoken(model.formula.response.label), counted(model.size, "row")
     test, _, r_squared, _ = model.overall(about_mean=model.spans_constant)
     if not math.isfinite(r_squared):
         return f"In the {rows} used, {response} does not vary.", ""
@@ -29,11 +29,11 @@ def _least_squares(model: LeastSquares, words: Words) -> tuple[str, str]:
     meaning = f"In the {rows} used, the model accounts for {explained}."
     if not model.perfect:
         row = "A row" if model.sample.weights is None else "A row of weight 1"
-        distance = f"{figure(model.sigma)} from"
+        distance = f"{figure(model.sigma, 3)} from"
         if words.rate:
             distance = f"{words.amount(model.sigma)} or {words.amount(-model.sigma)} than"
         meaning += f" {row} typically lies about {distance} its {words.subject}."
-    return meaning, _verdict(test, f"F = {figure(test.f)}", words)
+    return meaning, _verdict(test, f"F = {figure(test.f, 3)}", words)
 
 
 @fit_sentences.register
@@ -51,12 +51,12 @@ def _generalized(model: GeneralizedLinearModel, words: Words) -> tuple[str, str]
         )
     else:
         meaning += f"{words.name} does not vary."
-    return meaning, _verdict(test, f"chi-squared = {figure(test.chi_squared)}", words)
+    return meaning, _verdict(test, f"chi-squared = {figure(test.chi_squared, 3)}", words)
 
 
 @fit_sentences.register
 def _random_intercepts(model: RandomIntercepts, words: Words) -> tuple[str, str]:
-    figures, response = model.statistics(), model.formula.response.label
+    figures, response = model.statistics(), spoken(model.formula.response.label)
     alone, with_groups, icc = (
         _share(figures[name] or 0.0) for name in ("Marginal R-squared", "Conditional R-squared", "ICC")
     )

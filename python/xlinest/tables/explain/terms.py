@@ -22,8 +22,9 @@ from xlinest.tables.explain.words import (
     capitalized,
     factor_name,
     held_name,
-    plain_amount,
+    named_level,
     span,
+    spoken,
 )
 from xlinest.tables.figures import p_figure
 
@@ -55,14 +56,8 @@ class TermSentences:
             shown = [axis.shown(self._deviation) for axis in reversed(part.axes)]
             for at, codes in zip(places, itertools.product(*shown), strict=True):
                 if self._estimates.inestimable[at] or user.aliased[at]:
-                    reason = (
-                        _ALIASED
-                        if user.aliased[at]
-                        else _INFINITE
-                        if reported.inestimable[at]
-                        else _ENTANGLED
-                    )
-                    yield [user.labels[at], reason, ""]
+                    reason = _INFINITE if reported.inestimable[at] else _ENTANGLED
+                    yield [user.labels[at], _ALIASED if user.aliased[at] else reason, ""]
                 elif excuse:
                     yield [user.labels[at], excuse, self._evidence(at, None)]
                 else:
@@ -80,13 +75,16 @@ class TermSentences:
             )
         return " ".join(said)
 
+    def _words_for(self, at: int) -> Words:
+        return self._words.within(self._lower[at], self._upper[at])
+
     def _change(self, variable: Variable, codes: Codes) -> Slope:
         """Give the step along a variable that its coefficients stand for."""
         if variable.kind == "factor":
             level, baseline = self._contexts.level(variable, codes), self._reference_level(variable)
             return Slope(between(factor_name(variable), baseline, level))
         if ends := self._contexts.switch(variable):
-            return Slope(f"where {variable.label} is {ends[1]} than where it is {ends[0]}")
+            return Slope(f"where {spoken(variable.label)} is {ends[1]} than where it is {ends[0]}")
         return self._words.slope(variable)
 
     def _reference_level(self, factor: Variable) -> str:
@@ -96,7 +94,7 @@ class TermSentences:
 
     def _sentences(self, part: Part, codes: Codes, at: int) -> list[str]:
         """Give the meaning of the coefficient at this position, and the evidence for it."""
-        words, value = self._words, float(self._estimates.value[at])
+        words, value = self._words_for(at), float(self._estimates.value[at])
         contrasted = [axis.variable for axis in part.axes if axis.contrasted]
         varied = [*(variable for variable in part.term.powers if variable.kind == "number"), *contrasted]
         if any(map(self._contexts.bends, varied)):
@@ -124,20 +122,20 @@ class TermSentences:
             bent = next(filter(self._contexts.bends, varied))
             return [SHAPES_A_CURVE.format(bent.label), self._evidence(at, None)]
         opening, ending = self._contexts.context(part, codes)
-        words = self._words
-        curve = f"{opening}the curve of {words.subject} along {along.label}"
+        words = self._words_for(at)
+        curve = f"{opening}the curve of {words.subject} along {spoken(along.label)}"
         if part.term.powers[along] == 1:
             meaning = f"{curve} has a slope of {words.amount(value)} for each unit{ending}."
             return [capitalized(meaning), self._evidence(at, words.amount)]
         bend = f"{curve} bends {'upward' if value > 0 else 'downward'}"
         if words.rate:
             return [capitalized(f"{bend}, in relative terms{ending}."), self._evidence(at, None)]
-        meaning = f"{bend}: its slope is {plain_amount(2 * value)} for each extra unit{ending}."
-        return [capitalized(meaning), self._evidence(at, lambda end: plain_amount(2 * end))]
+        meaning = f"{bend}: its slope is {words.amount(value, 2)} for each extra unit{ending}."
+        return [capitalized(meaning), self._evidence(at, lambda end: words.amount(end, 2))]
 
     def _interaction(self, part: Part, codes: Codes, varied: list[Variable], at: int) -> list[str]:
         """Where it can, it gives the effect at this level beside the effect at the baseline."""
-        words, value, (*inner, last) = self._words, float(self._estimates.value[at]), varied
+        words, value, (*inner, last) = self._words_for(at), float(self._estimates.value[at]), varied
         first, outer = self._change(inner[0], codes), self._change(last, codes)
         parent = self._parent(part, codes, last) if len(inner) == 1 else None
         if parent is None or last.kind != "factor" and not self._contexts.switch(last):
@@ -146,8 +144,8 @@ class TermSentences:
             subject = f"the change in {words.subject} {first.step}"
             for variable in inner[1:]:
                 subject = f"the difference, {self._change(variable, codes).step}, in {subject}"
-            meaning = f"{opening}{subject} is {words.amount(value * size)} {outer.step}{ending}."
-            return [capitalized(meaning), self._evidence(at, lambda end: words.amount(end * size))]
+            meaning = f"{opening}{subject} is {words.amount(value, size)} {outer.step}{ending}."
+            return [capitalized(meaning), self._evidence(at, lambda end: words.amount(end, size))]
 
         opening, ending = self._contexts.context(parent[0], codes, varied=last)
         against, worded = float(self._estimates.value[parent[1]]), words.slope_figure(first)
@@ -155,10 +153,8 @@ class TermSentences:
             self._reference_level(last),
             self._contexts.level(last, codes),
         )
-        group, reference = (
-            f"{last.label} {on}",
-            off if self._deviation and last.kind == "factor" else f"{last.label} {off}",
-        )
+        group = named_level(last.label, on)
+        reference = off if self._deviation and last.kind == "factor" else named_level(last.label, off)
         if first.elasticity is None:
             meaning = f"for {group}, {words.slope_claim(first, against + value)}"
         else:
@@ -167,9 +163,7 @@ class TermSentences:
         return [capitalized(f"{opening}{meaning}{ending}."), self._evidence(at, worded, " of the difference")]
 
     def _parent(self, part: Part, codes: Codes, without: Variable) -> tuple[Part, int] | None:
-        """Give the term without one variable, and its coefficient for the same levels, if that has an
-        estimate.
-        """
+        """Give the term without one variable, and its coefficient for the same levels, if it has one."""
         found = self._parts.get(frozenset(item for item in part.term.powers.items() if item[0] != without))
         if not found or set(found[0].axes) != {axis for axis in part.axes if axis.variable != without}:
             return None

@@ -1,11 +1,13 @@
 """The phrases that turn a change in the linear predictor into the response's own terms."""
 
+import copy
 import math
 from collections.abc import Callable
 from datetime import timedelta
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from xlinest.cells.values import epoch
+from xlinest.cells.wording import quoted
 from xlinest.language.options import Options
 from xlinest.language.syntax import Call, Name, unbracketed, written
 from xlinest.language.terms import Variable
@@ -14,6 +16,7 @@ from xlinest.tables.figures import figure
 
 _YEAR = 365.25
 _LARGEST_EXPONENT = 700
+_YES = ("yes", "y", "true", "1")
 _WIDE, _NARROW = 5_000, 1  # outside this width of a range, one unit is no step that a reader can picture
 
 
@@ -51,9 +54,21 @@ def factor_name(variable: Variable) -> str:
     return node.function if isinstance(node, Call) and variable.transform.levels else variable.label
 
 
+def spoken(name: str) -> str:
+    """Give a name as a sentence can hold it. A header such as Churned? needs quotes."""
+    return quoted(name, len(name)) if name.endswith(("?", ":", "!")) else name
+
+
+def named_level(name: str, level: str) -> str:
+    """Give a level with its factor's name: "plan B" and 'Yes to "Smoker?"', but not "week Week 4"."""
+    if name.endswith("?") and level[:1].isalpha():
+        return f"{level} to {spoken(name)}"
+    return level if name.casefold() in level.casefold().split() else f"{spoken(name)} {level}"
+
+
 def between(name: str, first: str, second: str) -> str:
     """Give the words that go on from "is 5 higher"."""
-    return f"for {name} {second} than for {first}"
+    return f"for {named_level(name, second)} than for {first}"
 
 
 def capitalized(sentence: str) -> str:
@@ -70,19 +85,33 @@ class Words:
         self.rate = math.log(base) if base else 0.0
         """What turns the linear predictor into natural logarithms, or 0 if it is no logarithm."""
         self.is_odds = model.is_logistic
-        self.name = argument_of(response) if base and not model.link else response.label
+        header = argument_of(response) if base and not model.link else response.label
+        self.name = spoken(header)
         self.chance = ""
-        """For a yes/no response, "the chance that churn is Yes"."""
+        """For a yes/no response, "the chance of status Left"."""
         if model.outcomes:
             event, sizing = model.outcomes.event, model.sample.sizing
             if self.is_odds:
-                self.name = f"that {self.name} is {event}" if event else f"of {self.name}"
+                is_implied = event.casefold() in _YES and (event == "1" or not header.endswith("?"))
+                outcome = quoted(header, len(header)) if is_implied else named_level(header, event)
+                self.name = f"of {outcome if event else self.name}"
                 self.chance = f"the chance {self.name}"
             elif sizing:
                 self.name += f" per unit of {sizing.label}"
         self.subject = f"the odds {self.name}" if self.is_odds else f"predicted {self.name}"
         self.subject_is = f"{self.subject} {'are' if self.is_odds else 'is'}"
         self.interval_name = f"{options.level_text} confidence interval"
+        self._ends = (0.0, 0.0)
+
+    def within(self, lower: float, upper: float) -> Self:
+        """Give the phrases for a change with this interval, which shows how many digits mean anything."""
+        words = copy.copy(self)
+        words._ends = float(lower), float(upper)
+        return words
+
+    def _size(self, shown: Callable[[float], float], change: float) -> str:
+        """Write the size of a change, of which `shown` makes the number that the reader sees."""
+        return rounded(abs(shown(change)), abs(shown(self._ends[1]) - shown(self._ends[0])) / 2)
 
     def level_of(self, value: float) -> str:
         """Write a value of the linear predictor, as a value of the response."""
@@ -90,23 +119,35 @@ class Words:
             return f"{figure(100 / (1 + math.exp(min(-value, _LARGEST_EXPONENT))), 3)}%"
         return figure(math.exp(min(value * self.rate, _LARGEST_EXPONENT)) if self.rate else value)
 
-    def amount(self, change: float) -> str:
-        """Word a change as in `21.67 higher`, `15.4% higher` for a logarithm, or `1.5 times as high` for
-        odds.
-        """
+    def amount(self, change: float, steps: float = 1.0) -> str:
+        """Word a change over so many steps: `21.7 higher`, `15% higher` or, of odds, `1.5 times as high`."""
+
+        def percent(value: float) -> float:
+            return 100 * math.expm1(min(value * steps * self.rate, _LARGEST_EXPONENT))
+
         if not self.rate:
-            return plain_amount(change)
-        ratio = math.exp(min(change * self.rate, _LARGEST_EXPONENT))
+            return f"{self._size(lambda value: value * steps, change)} {_side(change)}"
         if self.is_odds:
+            ratio = math.exp(min(change * steps, _LARGEST_EXPONENT))
             return f"{figure(ratio, 3 if abs(ratio - 1) > 0.05 else 4)} times as high"
-        share = math.expm1(min(change * self.rate, _LARGEST_EXPONENT))
-        return f"{'over 99.9' if share < -0.999 else figure(abs(100 * share), 3)}% {_side(change)}"
+        size = self._size(percent, change)
+        if percent(change) < -99:  # Rounding must not make it a fall by all.
+            size = "over 99.9" if percent(change) < -99.9 else figure(-percent(change), 3)
+        return f"{size}% {_side(change)}"
+
+    def points(self, change: float, steps: float = 1.0, unit: str = " percentage points") -> str:
+        """Word a change in a probability."""
+        return f"{self._size(lambda value: 100 * value * steps, change)}{unit} {_side(change)}"
+
+    def movement(self, change: float, steps: float = 1.0) -> str:
+        """Word a change over time, as in `falls by 12%`."""
+        return f"{'falls' if change < 0 else 'grows'} by {self.amount(change, steps).rpartition(' ')[0]}"
 
     def slope(self, variable: Variable) -> Slope:
         transform, inner = variable.transform, argument_of(variable)
         if base := transform.log_base:
             elasticity = self.rate / math.log(base) if self.rate and not self.is_odds else None
-            return Slope(f"for each 1% more {inner}", math.log(1.01, base), elasticity)
+            return Slope(f"for each 1% more {spoken(inner)}", math.log(1.01, base), elasticity)
         low, high, _ = self.model.variables.spread(variable)
         if self.is_date(variable) or transform.standardizes == "mean" and self._holds_dates(inner):
             is_long = high - low > _YEAR / 4
@@ -116,24 +157,26 @@ class Words:
             assert isinstance(variable.expression, Call)
             deviation = figure(self.model.variables.arithmetic.standardizing(variable.expression).deviation)
         if isinstance(variable.expression, Name):
-            return column_slope(variable.label, high - low)
+            return column_slope(spoken(variable.label), high - low)
         return Slope(transform.step.format(inner=inner, label=variable.label, deviation=deviation))
 
     def slope_figure(self, slope: Slope) -> Callable[[float], str]:
         """Give what puts a coefficient of this slope in a word or two: an elasticity, or else an amount."""
         if slope.elasticity is None:
-            return lambda value: self.amount(value * slope.size)
+            return lambda value: self.amount(value, slope.size)
         return lambda value: figure(value * (slope.elasticity or 0.0), 3)
 
     def slope_claim(self, slope: Slope, value: float) -> str:
-        amount = self.amount(value * slope.size)
         if slope.is_trend and not self.is_odds:
-            size = amount.rpartition(" ")[0]
             period = slope.step.replace("each", "a")
-            yearly = f" ({figure(abs(value) * _YEAR)} a year)" if slope.size == 1 and not self.rate else ""
-            return f"{self.subject} {'falls' if value < 0 else 'grows'} by {size} {period}{yearly}"
+            yearly = (
+                f" ({self._size(lambda daily: daily * _YEAR, value)} a year)"
+                if slope.size == 1 and not self.rate
+                else ""
+            )
+            return f"{self.subject} {self.movement(value, slope.size)} {period}{yearly}"
         step = slope.step.replace(" than ", " as ") if self.is_odds else slope.step
-        claim = f"{self.subject_is} {amount} {step}"
+        claim = f"{self.subject_is} {self.amount(value, slope.size)} {step}"
         return (
             claim
             if slope.elasticity is None
@@ -154,31 +197,28 @@ class Words:
 
 
 def column_slope(header: str, width: float) -> Slope:
-    """Give the slope along a plain column whose range is this wide, for a round step that suits
-    that range.
-    """
+    """Give the slope along a plain column, for a round step that suits a range of this width."""
     if _NARROW < width < _WIDE or not 0 < width < math.inf:
         return Slope(f"for each extra unit of {header}")
     size = 10.0 ** math.floor(math.log10(width / 5))
     return Slope(f"for each {size:,.10g} more {header}", size)
 
 
-def plain_amount(change: float) -> str:
-    return f"{figure(abs(change))} {_side(change)}"
-
-
-def points(change: float) -> str:
-    """Write a change in a probability."""
-    return f"{figure(abs(100 * change), 3)} percentage points {_side(change)}"
+def rounded(size: float, margin: float) -> str:
+    """Write a size with the digits that a margin of error leaves meaning to: mostly two or three."""
+    digits = 3
+    if 0 < size < math.inf and 0 < margin < math.inf:
+        sure = math.floor(math.log10(size)) - math.floor(math.log10(margin))
+        digits = 2 if sure < 1 else 3 if sure < 3 else 4
+    size = float(f"{size:.{digits}g}")
+    return f"{size:,.0f}" if 1000 <= size < 1e15 else figure(size, digits)
 
 
 def span(lower: str, upper: str) -> str:
-    """Join two ends as in `2 to 5 higher` or `2 lower to 5 higher`, with the words that they share
-    said once.
-    """
+    """Join two ends as in `2 to 5 higher` or `2 lower to 5 higher`. Shared words are said once."""
     (first, _, first_words), (second, _, second_words) = lower.partition(" "), upper.partition(" ")
     if first_words != second_words or lower.startswith("over") or upper.startswith("over"):
-        return f"{lower.replace(' percentage points', '')} to {upper}"
+        return f"{lower} to {upper}"
     if first_words.endswith("lower"):
         first, second = second, first
     return f"{first} to {second} {first_words}".strip()

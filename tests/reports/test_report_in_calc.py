@@ -202,13 +202,14 @@ def test_the_sentences_above_models_side_by_side_rest_on_the_rows_of_the_table(o
     data = plans()
     for row in data.rows[1:5]:
         row[2] = None
-    studies = [Study(data, model) for model in ("price ~ speed", "price ~ speed + limit")]
-    sheet = side_by_side_sheet("Models", studies, "")
-    book = opened(sheet, studies[0])
+    models = ["price ~ speed", "price ~ speed + limit"]
+    study = Study(data, models[0])
+    sheet = side_by_side_sheet("Models", study, models, "")
+    book = opened(sheet, study)
     assert differences(book, sheet, recalculated=False) == []
     book.write("Data.C9", [[""]])
     complete = [data.rows[0], *data.rows[5:8], *data.rows[9:]]
-    said = [call("LM_EXPLAIN", complete, study.text, "detail=brief")[1][1] for study in studies]
+    said = [call("LM_EXPLAIN", complete, model, "detail=brief")[1][1] for model in models]
     assert page_of(book, sheet)[1][0] == f"• Model (1): {said[0]}\n• Model (2): {said[1]}"
 
 

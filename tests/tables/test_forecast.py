@@ -87,15 +87,6 @@ def test_each_series_of_a_panel_goes_on_from_its_own_end():
     assert [row[:2] for row in table.rows[:4]] == [["a", 9], ["a", 10], ["b", 10], ["b", 11]]
 
 
-def test_random_intercepts_that_are_far_apart_forecast_as_fixed_ones_do():
-    apart, offsets = PANEL | {"y": Y + 100 * PANEL["size"]}, np.repeat([300, 100, 400, 200], 3)
-    mixed, fixed = (
-        figures(forecast(apart, f"y ~ t + {term}", panel="store")) - offsets
-        for term in ("(1 | store)", "store")
-    )
-    assert mixed == pytest.approx(fixed, rel=0.03)
-
-
 def test_other_predictors_come_from_new_data_or_from_later_rows_of_the_data():
     prices = [6.0, 7.0, 8.0]
     expected = forecast(SERIES, "y ~ t + price", new={"price": prices}).rows

@@ -129,9 +129,7 @@ BUTTONS = (*_ALL, *HOST_BUTTONS)
 
 
 def layout() -> dict[str, list[Action | list[Action]]]:
-    """Give each group of the ribbon with its items: a button, or the list of the buttons in a
-    drop-down menu.
-    """
+    """Give each group of the ribbon with its items: a button, or the buttons of a drop-down menu."""
     groups: dict[str, list[Action | list[Action]]] = {}
     menus: dict[str, list[Action]] = {}
     for button in BUTTONS:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from xlinest.actions.proposals import natural_baseline, natural_order
+from xlinest.actions.records import records_in
 from xlinest.cells import XlinestError
 from xlinest.data.dataset import Dataset
 from xlinest.language.formula import read_formula
@@ -88,10 +89,7 @@ class Form:
         return any(_uses(term, header) for term in [*self.terms, *(term.members for term in self.random)])
 
     def use_of(self, header: str) -> str:
-        """Tell how the model uses the column.
-
-        It is empty if it does not, or only in some typed expression.
-        """
+        """Tell how the model uses the column, or give "" if it does not, or only in a typed expression."""
         reading = self.reading(header)
         if reading is None:
             return SUBJECT if any(_uses(term.members, header) for term in self.random) else ""
@@ -118,7 +116,7 @@ class Form:
         self.random = [term for term in self.random if not _uses(term.members, header)]
         text = _logarithm(header) if use == LOGARITHM else quote_name(header)
         if use == CATEGORY:
-            column = self.dataset.column(header)
+            column = records_in(self.dataset, header)
             baseline = baseline or natural_baseline(column)
             if order := natural_order(column):
                 order.sort(key=lambda level: level != baseline)

@@ -11,6 +11,7 @@ from xlinest.actions.fields import MOST_CHOICES, Field, FieldGroup, Preview, bri
 from xlinest.actions.form import CATEGORY, LOGARITHM, NUMBER, SQUARED, SUBJECT, Form
 from xlinest.actions.option_fields import FAMILIES, OptionFields, clustered_by, family_in
 from xlinest.actions.proposals import family_for, is_yes_or_no
+from xlinest.actions.records import records_in
 from xlinest.actions.task import Entries, Task
 from xlinest.actions.workspace import Workspace
 from xlinest.cells import DataError, Role
@@ -18,6 +19,7 @@ from xlinest.cells.wording import counted
 from xlinest.data.grid import Grid
 from xlinest.data.wide import wide_columns
 from xlinest.language.terms import Term
+from xlinest.models.model import Model
 from xlinest.reports.study import Study
 
 _PREVIEWED_STATISTICS = ("R-squared", "Adjusted R-squared", "Residual SE", "Pseudo R-squared", "AUC", "ICC")
@@ -26,6 +28,14 @@ _PREVIEWED_STATISTICS = ("R-squared", "Adjusted R-squared", "Residual SE", "Pseu
 def with_form(entries: Entries, form: Form) -> Entries:
     """Give the entries with the form's model, both as the typed text and as what the controls show."""
     return {**entries, "model": form.text, "ticked": form.text}
+
+
+def with_baselines(text: str, model: Model) -> str:
+    """Give a model's text with the baselines that its fit has."""
+    form = Form(model.sample.dataset, text)
+    factors = [variable for variable in model.formula.variables if variable.kind == "factor"]
+    is_changed = form.write_baselines({factor: model.variables.levels(factor)[0] for factor in factors})
+    return form.text if is_changed else text
 
 
 class ModelTask(Task):
@@ -62,7 +72,7 @@ class ModelTask(Task):
         usual = [
             name
             for name in self._responses
-            if not dataset.is_text(name) or is_yes_or_no(dataset.column(name))
+            if not dataset.is_text(name) or is_yes_or_no(records_in(dataset, name))
         ]
         response = workspace.active_header((usual or self._responses)[::-1])
         return self._with_subject(self.edited(entries | {"ticked": ""}, "response", response))
@@ -82,7 +92,7 @@ class ModelTask(Task):
         return [
             header
             for header in workspace.headers
-            if header in workspace.numeric or len(levels_of(workspace.dataset.column(header))) == 2
+            if header in workspace.numeric or len(levels_of(records_in(workspace.dataset, header))) == 2
         ]
 
     def _advise(self, model: str, family: str, is_clustered: bool) -> Advice:
@@ -149,7 +159,7 @@ class ModelTask(Task):
         if self.least_squares_only:
             return row
         is_logistic = family == "logistic" and bool(header)
-        events = levels_of(self.workspace.dataset.column(header))[:MOST_CHOICES] if is_logistic else []
+        events = levels_of(records_in(self.workspace.dataset, header))[:MOST_CHOICES] if is_logistic else []
         return [
             *row,
             control("choice", "family", "&Kind", entries["family"], choices=list(FAMILIES.values())),
@@ -168,7 +178,9 @@ class ModelTask(Task):
             "&Predictors",
             self._highlighted(entries),
             columns=["Column", "Type", "Used as"],
-            rows=[[header, type_of(dataset.column(header)), self._role(form, header)] for header in headers],
+            rows=[
+                [header, type_of(records_in(dataset, header)), self._role(form, header)] for header in headers
+            ],
             ticked=[form.uses(header) for header in headers],
         )
         header = headers[self._highlighted(entries)]
@@ -176,7 +188,7 @@ class ModelTask(Task):
         if not self.least_squares_only:
             uses.append(SUBJECT)
         use = form.use_of(header)
-        levels = levels_of(dataset.column(header))[:MOST_CHOICES] if use == CATEGORY else []
+        levels = levels_of(records_in(dataset, header))[:MOST_CHOICES] if use == CATEGORY else []
         is_response = self._role(form, header) == "response"
         return [
             [predictors],
@@ -197,7 +209,7 @@ class ModelTask(Task):
         reading = form.reading(header)
         if reading is None or reading.kind != "factor":
             return ""
-        return [*reading.first_levels, *levels_of(self.workspace.dataset.column(header))[:1], ""][0]
+        return [*reading.first_levels, *levels_of(records_in(self.workspace.dataset, header))[:1], ""][0]
 
     def _role(self, form: Form, header: str) -> str:
         if form.response and header in form.response.columns:
@@ -218,7 +230,7 @@ class ModelTask(Task):
             return after
         if not form.response_header or form.logs_response:
             return {**after, "family": FAMILIES["normal"], "event": ""}
-        column = self.workspace.dataset.column(form.response_header)
+        column = records_in(self.workspace.dataset, form.response_header)
         family = family_for(column)
         if form.random and family == "negbin":  # Only a measurement can have random intercepts.
             family = "normal"
@@ -260,14 +272,11 @@ class ModelTask(Task):
         """Give the model on the workspace's data, with the dialog's options."""
         return Study(self.workspace.data, model, self.options(entries), self.workspace.free_rows)
 
-    def study(self, entries: Entries, model: str = "") -> Study:
-        """Give the model for a new sheet, by default the dialog's, with every baseline written into it."""
-        study = self.fitted(entries, model or entries["model"])
-        form, variables = Form(study.dataset, study.text), study.model.variables
-        factors = [variable for variable in study.model.formula.variables if variable.kind == "factor"]
-        if form.write_baselines({factor: variables.factor(factor).levels[0] for factor in factors}):
-            return self.fitted(entries, form.text)
-        return study
+    def study(self, entries: Entries) -> Study:
+        """Give the dialog's model for a new sheet, with every baseline written into it."""
+        study = self.fitted(entries, entries["model"])
+        text = with_baselines(study.text, study.model)
+        return study if text == study.text else self.fitted(entries, text)
 
     def check(self, study: Study, entries: Entries) -> None:
         """Raise an `XlinestError` if this button cannot use the model."""

@@ -38,7 +38,7 @@ class Selection:
     """Likewise for `lm_options`."""
 
     chart: str = ""
-    """Likewise for `lm_chart`, where a report keeps what was chosen for its main chart."""
+    """Likewise for `lm_chart`, where a sheet keeps what else was chosen in its dialog."""
 
     keeps_sheets: bool = True
     """False for a file such as a CSV, where saving would keep the new sheet alone, and lose the data."""

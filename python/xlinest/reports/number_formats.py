@@ -21,9 +21,7 @@ def number_style(number_format: str) -> Style:
 
 
 def fixed(values: Iterable[Cell]) -> str:
-    """Give one format for them all, with the decimals that the smallest needs, as far as the
-    largest allows.
-    """
+    """Give one format for all, with the decimals that the smallest needs and the largest allows."""
     sizes = [abs(value) for value in values if isinstance(value, float) and value]
     if not sizes:
         return "#,##0.000"
@@ -79,9 +77,7 @@ def _telling(estimates: Sequence[Cell], errors: Sequence[Cell]) -> list[Cell]:
 
 
 def cell_style(column_style: Style, value: Cell) -> Style:
-    """Give the column's style, unless even the most decimals would show less than two digits of
-    this number.
-    """
+    """Give the column's style, unless even the most decimals would show under two digits of this number."""
     is_longest = column_style.num_format.endswith("0" * _MOST_DECIMALS)
     is_lost = isinstance(value, float) and _ROUNDING < abs(value) < 10.0 ** (1 - _MOST_DECIMALS)
     return number_style(_SCIENTIFIC) if is_longest and is_lost else column_style

@@ -34,7 +34,9 @@ class _Builder:
         self.columns = design_columns(study)
         assert isinstance(study.model, LeastSquares)
         self.study, self.model = study, study.model
-        self.weighted = self.model.sample.weights is not None
+        weights = self.model.sample.weights
+        self.weighted = weights is not None
+        self.y_values = (self.model.response * (1.0 if weights is None else np.sqrt(weights))).tolist()
         self.constant = self.model.formula.intercept and not self.weighted
         variables = (self.model.formula.response, *self.model.formula.variables)
         self.factors = [variable for variable in variables if variable.kind == "factor"]
@@ -110,8 +112,7 @@ class _Builder:
     def _matrix(self) -> tuple[Area, Area]:
         page, model, sample = self.page, self.model, self.model.sample
         page.heading("The rows, and the columns for LINEST", 6)
-        self.depth = max(len(column.part.term.factors) for column in self.columns)
-        page.row += self.depth
+        page.row += max(len(column.part.term.factors) for column in self.columns)
         self.sheet.put(page.row, 1, "Row of the range", styles.HEADER)
         rows = (sample.positions + float(self.study.first_row)).tolist()
         self.sheet.put_rows(page.row + 1, 1, ([row] for row in rows), styles.LABEL)
@@ -130,9 +131,6 @@ class _Builder:
         formula = "*".join(
             filter(None, [number_formula(model.variables, response, self._reference), root_weight])
         )
-        self.y_values = (
-            model.response * (1.0 if sample.weights is None else np.sqrt(sample.weights))
-        ).tolist()
         y = self._add(f"y: {response.label}", formula, self.y_values, styles.MARKED_HEADER)
         for column in self.columns:
             self._add(

@@ -129,16 +129,15 @@ def _fit(page: Page, study: Study, stats: list[CellColumn]) -> None:
     page.heading("Fit", height)
     for number, (place, name) in enumerate(shown):
         row, (left, right) = page.row + number % height, (1, 2) if number < height else (4, 6)
-        role = (
-            Role.COUNT
-            if name.startswith(_COUNTS)
-            else Role.NUMBER
-            if name.startswith(_IN_UNITS)
-            else Role.STATISTIC
-        )
         value = stats[1].part(place)
         page.sheet.put(row, left, name)
-        page.mirror(
-            row, right, [value], [role_style(Role.P if name == "p" else role, value.values)], "FALSE()"
-        )
+        page.mirror(row, right, [value], [role_style(_role_of(name), value.values)], "FALSE()")
     page.row += height + 1
+
+
+def _role_of(statistic: str) -> Role:
+    if statistic == "p":
+        return Role.P
+    if statistic.startswith(_COUNTS):
+        return Role.COUNT
+    return Role.NUMBER if statistic.startswith(_IN_UNITS) else Role.STATISTIC

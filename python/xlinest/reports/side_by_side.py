@@ -23,9 +23,8 @@ _HOW_TO_READ = (
 )
 
 
-def side_by_side_sheet(name: str, studies: Sequence[Study], kept: str) -> Sheet:
-    """From the text `kept` the dialog opens again as it was."""
-    models, first = [study.text for study in studies], studies[0]
+def side_by_side_sheet(name: str, first: Study, models: Sequence[str], kept: str) -> Sheet:
+    """`first` gives the data and the options. From the text `kept` the dialog opens again as it was."""
     table, brief = (
         evaluate_table("LM_TABLE", first.data, models, f"{first.option_text};{more}") for more in ("", BRIEF)
     )

@@ -50,11 +50,8 @@ class Study:
         self.data = replace(data, rows=tuple(map(tuple, data.rows)))
         self.text, self.option_text = model.strip(), options.strip()
         self.options = read_options(options or None)
-        if self.options.show or self.options.detail == "brief":
-            name = "show" if self.options.show else "detail"
-            raise ArgumentError(
-                f"The option {name}= is for a single formula, not for a whole sheet; remove it."
-            )
+        if self.options.show:
+            raise ArgumentError("The option show= is for a single formula, not for a whole sheet; remove it.")
         self.fit = Fit(self.data, model, self.options)
         self.model = self.fit.model
         self.subject = Subject(self.model, self.options)

@@ -93,9 +93,7 @@ def _on_used_columns(study: Study, live: bool) -> Study:
 
 
 def data_sheet(data: Block, first_row: int = 2) -> Sheet:
-    """Lay out the cells at their own addresses, so that the rows and cells that the report names are the
-    same.
-    """
+    """Lay out the cells at their own addresses, which are the ones that the report names."""
     sheet = Sheet(data.sheet or "Data", gridlines=True)
     header = data.top + first_row - 2
     sheet.put_rows(data.top, data.left, data.rows[: header - data.top])

@@ -27,10 +27,7 @@ def error_text(error: CellError | Unreadable) -> str:
 
 
 def text_result(text: str) -> str:
-    """Write a formula's result with a mark in front, so that XlsxWriter stores it as text.
-
-    `finish` removes it.
-    """
+    """Mark a formula's result, so that XlsxWriter stores it as text. `finish` removes the mark."""
     return _TEXT_MARK + text
 
 

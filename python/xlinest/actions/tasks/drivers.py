@@ -3,6 +3,7 @@
 from xlinest.actions.fields import Preview, brief
 from xlinest.actions.model_task import ModelTask, with_form
 from xlinest.actions.proposals import could_drive
+from xlinest.actions.records import records_in
 from xlinest.actions.task import Entries
 from xlinest.reports.drivers import drivers_sheet
 from xlinest.reports.sheet import Sheet
@@ -19,7 +20,7 @@ class RankDrivers(ModelTask):
             return entries
         form = self.form(entries)
         for header in workspace.numeric:
-            if could_drive(workspace.dataset.column(header)):
+            if could_drive(records_in(workspace.dataset, header)):
                 form.toggle_predictor(header)
         return with_form(entries, form)
 

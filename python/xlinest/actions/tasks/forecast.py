@@ -8,6 +8,7 @@ from xlinest.actions.form import CATEGORY
 from xlinest.actions.model_task import ModelTask, with_form
 from xlinest.actions.option_fields import without_options
 from xlinest.actions.proposals import seasons_of, time_column
+from xlinest.actions.records import records_in
 from xlinest.actions.task import Entries
 from xlinest.cells import ArgumentError, Table, XlinestError
 from xlinest.cells.wording import quoted
@@ -40,7 +41,7 @@ class ForecastSeries(ModelTask):
 
     def _with_trend(self, entries: Entries, response: str) -> Entries:
         time = quote_name(entries["time"])
-        seasons, length = seasons_of(self.workspace.dataset.column(entries["time"]))
+        seasons, length = seasons_of(records_in(self.workspace.dataset, entries["time"]))
         right = f"{time} + {seasons}({time})" if seasons else time
         if entries["panel"] != _ONE_SERIES:
             right += f" + {quote_name(entries['panel'])}"
@@ -69,7 +70,7 @@ class ForecastSeries(ModelTask):
             ],
             [
                 control("text", "periods", "Periods &ahead", entries["periods"]),
-                control("text", "holdout", "Bac&k-test periods", entries["holdout"] or "", choices=["", "0"]),
+                control("text", "holdout", "Bac&k-test periods", entries["holdout"], choices=["", "0"]),
             ],
         ]
 
@@ -84,9 +85,7 @@ class ForecastSeries(ModelTask):
         return "; ".join(filter(None, [*own, super().options(entries)]))
 
     def _counts(self, entries: Entries) -> tuple[int, int]:
-        """Give the periods ahead and those of the back-test, which are as many unless the data is
-        too short.
-        """
+        """Give the periods ahead and those of the back-test, which are as many if the data allows."""
         periods = _count(entries["periods"], "Periods ahead", 1)
         if entries["holdout"].strip():
             return periods, _count(entries["holdout"], "Back-test periods", 0)

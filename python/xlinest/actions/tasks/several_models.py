@@ -2,10 +2,14 @@
 
 from typing import Any
 
+import numpy as np
+
 from xlinest.actions.fields import Field, FieldGroup, Preview, control
-from xlinest.actions.model_task import ModelTask
+from xlinest.actions.model_task import ModelTask, with_baselines
+from xlinest.actions.option_fields import without_options
 from xlinest.actions.task import Entries
 from xlinest.cells import ArgumentError, Table
+from xlinest.functions.fitting import fit_models
 from xlinest.functions.registry import evaluate_table
 from xlinest.language.tokens import split_list
 from xlinest.reports.comparison import comparison_sheet
@@ -76,10 +80,20 @@ class SideBySide(_SeveralModels):
     button = "side_by_side"
     starts_empty = False
 
+    def options(self, entries: Entries) -> str:
+        """The sheet sets `detail` itself, for its table and for its sentences."""
+        return without_options(super().options(entries), ["detail"])[0]
+
     def preview(self, entries: Entries) -> Preview:
         table = self.table("LM_TABLE", self.models(entries), entries)
         return Preview.of("Each standard error stands below its coefficient.", table)
 
     def sheet(self, entries: Entries) -> Sheet:
-        studies = [self.study(entries, model) for model in self.models(entries)]
-        return side_by_side_sheet(self.workspace.sheet_name("Side by side"), studies, self.keep(entries))
+        """The baselines are those of the rows that all the models can use, which may lack a level."""
+        texts = self.models(entries)
+        first = self.fitted(entries, texts[0])
+        with np.errstate(all="ignore"):
+            together = fit_models(first.data, texts, first.options.for_fit)
+        models = list(map(with_baselines, texts, together, strict=True))
+        name = self.workspace.sheet_name("Side by side")
+        return side_by_side_sheet(name, first, models, self.keep(entries))

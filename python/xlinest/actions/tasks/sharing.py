@@ -116,9 +116,7 @@ class Share(Task):
         return {**entries, "sheets": value["row"], "left_out": sorted(set(entries["left_out"]) ^ toggled)}
 
     def _sheets(self, entries: Entries) -> tuple[list[Sheet], list[str]]:
-        """Give the copies, and the names of the ticked sheets that cannot be copied because they
-        list rows.
-        """
+        """Give the copies, and the names of the ticked sheets that are left out for listing rows."""
         ticked = [one for one in self._results if one.active_sheet not in entries["left_out"]]
         built = {one.active_sheet: _rebuilt(one, entries["points"]) for one in ticked}
         sheets = [replace(sheet, name=name) for name, sheet in built.items() if sheet]

@@ -5,6 +5,7 @@ from typing import Any
 
 from xlinest.actions.column_facts import type_of
 from xlinest.actions.fields import FieldGroup, Preview, control
+from xlinest.actions.records import records_in
 from xlinest.actions.task import Entries, Task
 from xlinest.cells import ArgumentError, Table, XlinestError
 from xlinest.cells.wording import counted
@@ -39,7 +40,7 @@ class Stack(Task):
             "&Columns that are groups",
             min(entries["columns"], len(headers) - 1),
             columns=["Column", "Type"],
-            rows=[[header, type_of(dataset.column(header))] for header in headers],
+            rows=[[header, type_of(records_in(dataset, header))] for header in headers],
             ticked=[header in entries["stacked"] for header in headers],
         )
         names = [

@@ -85,9 +85,7 @@ class InsertTable(ModelTask):
         return next(iter(_numbers(text)), {"TRUE": True, "FALSE": False}.get(text.upper(), text))
 
     def _range(self, parameter: Parameter, text: str) -> Block:
-        """Give the cells of a header's column, of the columns from one header to another, or of an
-        address.
-        """
+        """Give the cells of a header's column, of the columns between two headers, or of an address."""
         workspace = self.workspace
         ends = [text] if text in workspace.dataset else [end.strip() for end in text.split(":")]
         area = Area.parse(text)
@@ -103,11 +101,8 @@ class InsertTable(ModelTask):
             )
         return part.data
 
-    def _result(self, entries: Entries, arguments: list[Argument]) -> Table | Sections:
-        return evaluate(entries["function"], *arguments)
-
     def preview(self, entries: Entries) -> Preview:
-        result = self._result(entries, self._arguments(entries))
+        result = evaluate(entries["function"], *self._arguments(entries))
         table = (
             max(result.tables, key=lambda one: len(one.columns)) if isinstance(result, Sections) else result
         )
@@ -116,7 +111,7 @@ class InsertTable(ModelTask):
 
     def sheet(self, entries: Entries) -> Sheet:
         function, arguments = FUNCTIONS[entries["function"]], self._arguments(entries)
-        name, result = self.workspace.sheet_name(function.name), self._result(entries, arguments)
+        name, result = self.workspace.sheet_name(function.name), evaluate(function.name, *arguments)
         return function_sheet(
             name,
             function,
@@ -130,7 +125,7 @@ class InsertTable(ModelTask):
     def for_readers(self, entries: Entries, points: bool) -> Sheet | None:
         """A table with a line for each row of the data would give that data away."""
         function = FUNCTIONS[entries["function"]]
-        result = self._result(entries, self._arguments(entries))
+        result = evaluate(function.name, *self._arguments(entries))
         takes_rows = any(one.kind.holds_cells for one in _asked(function)) or not _takes_model(function)
         is_by_row = isinstance(result, Table) and result.lined_up or function.name == "LM_PLOT"
         return None if takes_rows or is_by_row else self.sheet(entries)

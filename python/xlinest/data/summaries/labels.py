@@ -34,7 +34,8 @@ def _first_or_last(words: str) -> str:
 
 _LABEL = re.compile(
     rf"(?P<sum>\W*(?:{_SUMS}|overall|all|combined|計){_MARKS})"
-    rf"|(?P<named_sum>{_first_or_last(_SUMS)}|all \w+s{_MARKS}|.{{0,20}}(?:{_SUMS_WITHOUT_SPACES}).{{0,20}})"
+    rf"|(?P<named_sum>{_first_or_last(_SUMS)}|all (?!others)\w+s{_MARKS}"
+    rf"|.{{0,20}}(?:{_SUMS_WITHOUT_SPACES}).{{0,20}})"
     rf"|(?P<statistic>(?!(?:above|below)\W)(?:{_first_or_last(_MEANS)}|\W*(?:{_SPREADS}|平均.?){_MARKS}))"
     rf"|(?P<short>\W*(?:{_SHORT})\W*)"
 )
@@ -58,7 +59,7 @@ class SummaryLabel(NamedTuple):
 @lru_cache(maxsize=4096)
 def label_kind(text: str) -> str | None:
     match = _LABEL.fullmatch(text.strip().lower())
-    return match.lastgroup if match and text.strip().lower() != "all others" else None
+    return match.lastgroup if match else None
 
 
 def names_a_remainder(text: str) -> bool:

@@ -87,7 +87,7 @@ class Paths:
             self._shifts[:, paths] = coefficients[:, None] + noise * self._spread(paths)
 
     def _spread(self, paths: Ints) -> Floats:
-        """Count are taken to vary at least as their family says."""
+        """Counts are taken to vary at least as their family says."""
         is_fixed = (
             isinstance(self._model, GeneralizedLinearModel) and not self._model.family.estimates_dispersion
         )

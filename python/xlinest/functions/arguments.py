@@ -77,9 +77,7 @@ def listed_texts(argument: Any, name: str) -> list[str]:
 
 
 def listed_names(argument: Any, name: str, headers: Container[str] = ()) -> list[str]:
-    """Give the names of columns: from a range, or from one text with commas between that is no
-    header itself.
-    """
+    """Give the names of columns. One text is split at its commas, unless it is a header itself."""
     given = [] if argument is None else listed_texts(argument, name)
     pieces = split_list(given[0], ",") if len(given) == 1 and given[0] not in headers else given
     return [piece if piece in headers else unquote_name(piece) for piece in pieces]

@@ -72,9 +72,7 @@ def shown(result: Table | Sections, options: Options) -> Table | Sections:
 
 
 def column_named(name: str, header: list[str]) -> int:
-    """Find a column by its header or, if that is unique, by its first or last word: `Lower` for
-    `Lower 90%`.
-    """
+    """Find a column by its header, or by a unique first or last word: `Lower` for `Lower 90%`."""
     keys, key = list(map(name_key, header)), name_key(name)
     if key in keys:
         return keys.index(key)

@@ -106,9 +106,7 @@ def coefficients(model: Model, deviation: bool = False) -> Coefficients:
 
 
 def user_contrasts(design: Design, deviation: bool) -> tuple[list[str], list[range], Contrasts]:
-    """Give the coefficients' labels, the positions of those of each of the design's `parts`, and the rows of
-    T.
-    """
+    """Give the coefficients' labels, their positions for each of the design's `parts`, and the rows of T."""
     labels: list[str] = []
     spans = []
     for part in design.parts:
@@ -210,8 +208,9 @@ class _Translation:
             yield monomial, math.prod(multiplier for _, _, multiplier in choice)
 
     def _target(self, source: Part, monomial: frozenset[Any], varying: set[Variable]) -> int:
-        """Give the user's part that spans this monomial times contrasts of these factors: the source's own,
-        or else the first.
+        """Give the user's part that spans this monomial times contrasts of these factors.
+
+        That is the source's own, or else the first.
         """
         parts = self.design.coded
         spanning = [

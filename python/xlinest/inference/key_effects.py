@@ -45,7 +45,7 @@ class KeyEffect(NamedTuple):
 
 
 def leading_predictors(model: Model) -> list[Variable]:
-    """One variable for each of the predictors with the clearest effects.
+    """Give one variable for each of the predictors with the clearest effects.
 
     The one that is written first leads, since it is usually the question and the rest are adjustments.
     """
@@ -132,7 +132,7 @@ def _of_curve(grid: ReferenceGrid, variable: Variable, level: float) -> KeyEffec
 def _of_levels(
     grid: ReferenceGrid, variable: Variable, factor: GridFactor, by: list[GridFactor], options: Options
 ) -> KeyEffect | None:
-    """The levels against the control or the baseline, with the intervals that LM_PAIRS gives them."""
+    """Compare the levels with the control or the baseline, with the intervals that LM_PAIRS gives them."""
     has_control = level_key(options.control) in map(level_key, factor.levels)
     if len(factor.levels) > (_NUISANCE_LEVELS if has_control else FEW_LEVELS):
         return _of_extremes(grid, variable, factor, options.level)
@@ -162,7 +162,7 @@ def _of_levels(
 def _of_extremes(
     grid: ReferenceGrid, variable: Variable, factor: GridFactor, level: float
 ) -> KeyEffect | None:
-    """The highest level against the lowest. The data chose that pair, so its interval is Tukey's."""
+    """Compare the highest level with the lowest. The data chose that pair, so its interval is Tukey's."""
     means = grid.contrasts([factor])
     found = grid.model.estimate(means - means[np.full(len(means), np.bincount(factor.codes).argmax())])
     known = np.flatnonzero(~found.inestimable)
@@ -182,9 +182,9 @@ def _estimated(
 
 
 def _taken(effect: KeyEffect, places: Ints) -> KeyEffect:
-    """The effect with only some of its estimates."""
+    """Give the effect with only some of its estimates."""
     return effect._replace(
-        estimates=Estimates._make(field[places] if np.ndim(field) else field for field in effect.estimates),
+        estimates=effect.estimates.taken(places),
         interval=(effect.interval[0][places], effect.interval[1][places]),
     )
 

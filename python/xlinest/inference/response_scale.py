@@ -125,9 +125,7 @@ class ResponseScale:
 
 
 def has_own_units(model: Model) -> bool:
-    """Tell whether the response's transform can be undone, so that predictions can be values of its
-    column.
-    """
+    """Tell whether the response's transform can be undone, to give values of its column."""
     try:
         ResponseScale(model, "original")
     except ArgumentError:
@@ -136,7 +134,5 @@ def has_own_units(model: Model) -> bool:
 
 
 def own_scale(model: Model, scale: str = "") -> ResponseScale:
-    """Give the scale that the option asks for, which by default is the response's own units if it
-    has them.
-    """
+    """Give the scale that the option asks for: by default the response's own units, if it has them."""
     return ResponseScale(model, scale or ("original" if has_own_units(model) else ""))

@@ -32,9 +32,7 @@ def standardized_coefficients(model: Model, deviation: bool) -> Floats:
 
 
 def standardized_terms(model: Model) -> Floats:
-    """Give the standardized coefficient of each of the formula's terms, or NaN for a term of
-    several columns.
-    """
+    """Give each term's standardized coefficient, or NaN for a term of several columns."""
     model = model.with_intercept
     values = standardized_coefficients(model, deviation=False)
     parts = zip(model.design.parts, coefficients(model).spans, strict=True)

@@ -71,9 +71,7 @@ def search(full: Formula, scorer: Scorer, screen: Screen | None = None) -> list[
 
 
 def _moves(full: Formula, terms: tuple[Term, ...]) -> list[Term]:
-    """Give the terms that can be dropped, and then those that can be added, without breaking the
-    hierarchy.
-    """
+    """Give the terms that the hierarchy lets be dropped, and then those that it lets be added."""
     present = set(terms)
     absent = [term for term in full.terms if term not in present]
     premature = {larger for term in absent for larger in full.containing[term]}

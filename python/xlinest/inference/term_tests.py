@@ -136,8 +136,7 @@ class TermContrasts:
         return user.defined[span[~user.derived[span]]].full()
 
     def _group_contrasts(self, reduced: bool) -> Floats:
-        """Give all contrasts of the absorbed groups or, if `reduced`, only those that add to a sum of
-        squares.
+        """Give the absorbed groups' contrasts or, if `reduced`, only those that add to a sum of squares.
 
         A contrast that is orthogonal to the groups' effects, and to all that ties them to other columns,
         adds only a degree of freedom.

@@ -35,9 +35,7 @@ def advice_to_try(*cures: str) -> str:
 
 
 def logged_response(model: Model) -> str:
-    """Give the advice to take logarithms, or "" if the response is transformed already or has no
-    logarithm.
-    """
+    """Give the advice to take logarithms, or "" unless the response is a plain column above 0."""
     response = model.formula.response
     is_plain = isinstance(response.expression, Name) and model.variables.numbers(response).min() > 0
     return f"ln({response.text}) as the response" if is_plain else ""
@@ -67,10 +65,8 @@ def outlier_verdict(model: Model, found: Influence) -> Verdict:
         said = [f"No row stands out. The furthest from the fit is {row} ({how_far})."]
     swaying = np.setdiff1d(np.flatnonzero(found.cooks_distance > 1), outliers)
     if len(swaying):
-        said.append(
-            f"The fit leans heavily on {sample.rows_named(sample.positions[swaying])} (Cook's distance over "
-            "1)."
-        )
+        rows = sample.rows_named(sample.positions[swaying])
+        said.append(f"The fit leans heavily on {rows} (Cook's distance over 1).")
     if len(bound := np.flatnonzero(found.leverage == 1)):
         said.append(
             f"Fitted exactly, and so not tested: {sample.rows_named(sample.positions[bound])} (leverage 1)."

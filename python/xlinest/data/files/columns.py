@@ -50,8 +50,7 @@ class _Reading(NamedTuple):
 def typed_columns(
     columns: Iterable[Sequence[str]], notation: Notation, usual_mark: str | None
 ) -> tuple[list[Sequence[Cell]], str | None]:
-    """Read a text file's columns as cells, and its decimal mark: `usual_mark`, unless something speaks
-    against it.
+    """Read a text file's columns as cells, and its decimal mark: `usual_mark`, unless they deny it.
 
     A column that stays in doubt keeps its texts, so that it stops only a model that uses it.
     """
@@ -107,9 +106,7 @@ def _read_together(
 
 
 def _read(column: Sequence[str], mark: str | None, order: str | None) -> _Reading:
-    """Read the values of a column that is at least half numbers or half dates; codes among words
-    stay text.
-    """
+    """Read a column that is at least half numbers or half dates. Codes among words stay text."""
     if len(column) > 10 * _SAMPLE:
         filled = list(filter(None, column))
         sample = read_numbers(set(filled[:: len(filled) // _SAMPLE | 1]))
@@ -128,9 +125,7 @@ def _read(column: Sequence[str], mark: str | None, order: str | None) -> _Readin
 
 
 def _plain_column(column: Sequence[str]) -> tuple[list[Cell], set[str]] | None:
-    """Take the quick way for a long column of plain numbers and gaps: its cells, and the mark that
-    it shows.
-    """
+    """Quickly read a long column of plain numbers and gaps: its cells, and the mark that it shows."""
     if len(column) <= 2 * _EDGE:
         return None
     edges = {*column[:_EDGE], *column[-_EDGE:], "", "NA", "#N/A"}

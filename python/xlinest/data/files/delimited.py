@@ -162,9 +162,7 @@ def _lines(text: str, delimiter: str, name: str, bottom: int | None) -> list[lis
 
 
 def _overlong_lines(lines: list[list[str]], delimiter: str, name: str, top: int) -> dict[int, str]:
-    """Give lines with more fields than the header: an unquoted `1,234` would shift its neighbors in
-    silence.
-    """
+    """Give lines with more fields than the header, since an unquoted `1,234` shifts its neighbors."""
     widths = Counter(map(len, lines))
     del widths[0]
     if len(widths) < 2:

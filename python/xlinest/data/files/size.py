@@ -19,9 +19,7 @@ def check_size(rows: int, columns: int) -> None:
 
 
 def as_rows(columns: list[Sequence[Cell]], height: int, area: Area) -> list[Sequence[Cell]]:
-    """Give columns of `height` cells as rows, with blanks up to the area's stated ends, as a sheet gives
-    them.
-    """
+    """Give columns of `height` cells as rows. As in a sheet, blanks fill them up to the area's ends."""
     width = len(columns) if area.reaches_last_column else area.width
     wanted = height if area.reaches_last_row else area.height
     check_size(wanted, width)

@@ -53,9 +53,7 @@ def read_workbook(
 
 
 def _shows_date(number_format: str) -> bool:
-    """Tell whether a format has a sign for a day, a month, a year or a time, but none for elapsed time:
-    `[h]`.
-    """
+    """Tell whether a format shows a day, a month, a year or a time, but no elapsed time such as `[h]`."""
     signs = _FORMAT_LITERALS.sub("", number_format).partition(";")[0].lower()
     return "[" not in signs and any(letter in signs for letter in "dmyhs")
 

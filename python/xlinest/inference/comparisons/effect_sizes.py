@@ -17,16 +17,13 @@ from xlinest.models.separate_variances import SeparateVariances
 
 
 def cohens_d(model: Model, means: Contrasts, pairing: Pairing) -> Floats:
-    """Give each difference on the model's scale, over the standard deviation of single values about their
-    mean.
-    """
+    """Give each difference on the model's scale, in standard deviations of single values."""
     if model.sample.weights is not None:
         raise ArgumentError("Cohen's d needs one standard deviation, but weights give each row its own.")
     deviation: Floats | float
     if isinstance(model, SeparateVariances):
-        deviation = np.hypot(model.deviations[pairing.earlier], model.deviations[pairing.later]) / math.sqrt(
-            2
-        )
+        earlier, later = model.deviations[pairing.earlier], model.deviations[pairing.later]
+        deviation = np.hypot(earlier, later) / math.sqrt(2)
     elif isinstance(model, RandomIntercepts):
         deviation = math.hypot(model.sigma, *model.deviations)
     elif isinstance(model, LeastSquares):
@@ -39,8 +36,7 @@ def cohens_d(model: Model, means: Contrasts, pairing: Pairing) -> Floats:
 def percent_lift(
     model: Model, means: Contrasts, pairing: Pairing, scale: ResponseScale, critical: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """Tell by how many percent each later mean exceeds the earlier one on this scale, and the interval's
-    ends.
+    """Give the percent by which each later mean exceeds the earlier one on this scale, and its interval.
 
     It is NaN unless the earlier mean is positive. The interval is Fieller's, or for a transformed response
     or a link it is made on the logarithm of the ratio.

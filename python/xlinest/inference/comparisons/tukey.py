@@ -30,8 +30,9 @@ def tukey(groups: float) -> Largest:
 
 
 def _range_series(groups: float) -> Floats:
-    """Compute ln P(range > w) up to the wide range: given the largest value, another lies more than w below
-    it.
+    """Compute ln P(range > w) up to the wide range.
+
+    It is the chance that some value lies more than w below the largest.
     """
     largest = np.arange(-8.5, _WIDE_RANGE / 2 + 7, 0.3 / sharpness(groups))
     log_weight = (groups - 1) * log_normal_cdf(largest) - largest**2 / 2

@@ -39,9 +39,7 @@ def anova(model: LeastSquares, anova_type: int) -> list[TermVariance]:
 
 
 def nested_test(small: LeastSquares, large: LeastSquares) -> tuple[JointTest, float]:
-    """Give the F test of what the large model adds, on its own residual, and the sum of squares
-    that it adds.
-    """
+    """Give the F test of what the large model adds, on its own residual, and that sum of squares."""
     solution, df = large.solution, large.rank - small.rank
     leftover = small.solution.residuals * (small.unit / large.unit)
     test, squares = large.classical_test(df, solution.matrix.squares(leftover - solution.residuals))

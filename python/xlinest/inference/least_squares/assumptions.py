@@ -41,9 +41,7 @@ def can_compare_variances(model: LeastSquares) -> bool:
 
 
 def breusch_pagan(model: LeastSquares) -> Diagnostic | None:
-    """Compute Koenker's form: n times R-squared of the squared residuals on the model's columns and a
-    constant.
-    """
+    """Compute Koenker's form: n times R-squared of the squared residuals on the columns and a constant."""
     basis = model.solution.basis
     if model.sample.weights is not None or not model.spans_constant:
         design = Design(model.formula.with_intercept(), model.variables)

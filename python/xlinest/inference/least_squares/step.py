@@ -116,9 +116,8 @@ class _Sweep:
         span, matrix = self.spans[move], self._matrix
         values, block = matrix[-1, span], matrix[span, span]
         change = values[0] ** 2 / block[0, 0] if len(values) == 1 else values @ np.linalg.solve(block, values)
-        return self._rank + (-1 if move in self._present else 1) * self._df[move], float(
-            change - matrix[-1, -1]
-        )
+        rank = self._rank + (-1 if move in self._present else 1) * self._df[move]
+        return rank, float(change - matrix[-1, -1])
 
     def move_to(self, terms: tuple[Term, ...]) -> None:
         for term in self._present.symmetric_difference(terms):

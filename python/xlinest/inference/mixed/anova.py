@@ -57,9 +57,7 @@ def _test(model: RandomIntercepts, own: Floats, ignored: list[Floats], orthogona
 
 
 def _averaged_differences(model: RandomIntercepts, term: Term) -> Floats:
-    """Give the term's differences from the baseline, averaged equally over the levels of the other
-    factors.
-    """
+    """Give the term's differences from the baseline, averaged equally over the other factors' levels."""
     user, design = coefficients(model, deviation=True), model.design
     part, span = next(pair for pair in zip(design.parts, user.spans, strict=True) if pair[0].term is term)
     rows = user.defined[np.array(span)].full().reshape(*part.shown_shape(True), design.width)

@@ -20,8 +20,7 @@ def chi_squared(small: Normal, large: Normal) -> float:
 
 
 def added_intercept_p(without: Normal, formula: Formula) -> float:
-    """Give the test of the one random intercept that the formula adds, whose column has no gap in the used
-    rows.
+    """Test the one random intercept that the formula adds. Its column has no gap in the used rows.
 
     A variance cannot be below 0, so half of the samples give a ratio of 0 (Self and Liang 1987).
     """

@@ -10,13 +10,7 @@ from xlinest.language.options import Options
 from xlinest.models.glm import GeneralizedLinearModel
 from xlinest.models.model import JointTest
 from xlinest.models.weighted import WeightedModel
-from xlinest.tables.by_kind import (
-    anova_table,
-    anova_type,
-    compare_table,
-    row_figures,
-    vif_table,
-)
+from xlinest.tables.by_kind import anova_table, anova_type, compare_table, row_figures, vif_table
 from xlinest.tables.compare import CHI_SQUARED_COLUMNS, comparison_table, comparisons
 from xlinest.tables.residuals import RowFigures
 

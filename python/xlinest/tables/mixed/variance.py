@@ -1,6 +1,7 @@
 """LM_ANOVA and LM_COMPARE of a model with random intercepts."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from xlinest.cells import Column, Role, Table, Value
 from xlinest.cells.table import number
@@ -30,10 +31,8 @@ def _omega_squares(model: RandomIntercepts, anova_type: int) -> list[float]:
 @compare_table.register
 def _compare_table(first: RandomIntercepts, models: Sequence[Normal], texts: Sequence[str]) -> Table:
     found = list(comparisons(models, 3, _likelihood_ratio))
-    for place in range(1, len(models)):
-        if not found[place].note and len(models[place].formula.random) != len(
-            models[place - 1].formula.random
-        ):
+    for place, (above, model) in enumerate(pairwise(models), 1):
+        if not found[place].note and len(model.formula.random) != len(above.formula.random):
             note = "This tests a variance, which cannot be below 0, so p is up to about twice too large."
             found[place] = found[place]._replace(note=note)
     cells = (

@@ -25,9 +25,7 @@ def _held(subject: Subject, shown: Sequence[str]) -> str:
 
 
 def line_factors(subject: Subject, header: str) -> list[GridFactor]:
-    """Give the factors that change the slope along a column or, if none does, the first that suits
-    a chart.
-    """
+    """Give the factors that change the slope along a column, or else the first that suits a chart."""
     terms = subject.terms_along(header)
     # No line can follow a factor that changes along x, such as the month of a date.
     free = [one for one in subject.grid.factors if not (one.variable and header in one.variable.columns)]

@@ -40,6 +40,7 @@ class ArrayRows:
 
     def _cells(self) -> np.ndarray:
         table = np.empty((self.height, len(self.columns)), object)
+        table.fill(0.0)  # dummies are mostly 0, and those cells share one object
         for column, cells in zip(self.columns, table.T, strict=True):
             _write(column, cells, self.positions)
         is_blank = np.ones(self.height, bool)
@@ -77,16 +78,12 @@ def errors_among(is_finite: np.ndarray, unavailable: Any) -> list[tuple[CellErro
 
 
 def _write(column: ArrayColumn, cells: np.ndarray, positions: np.ndarray) -> None:
-    """Put a column's values into an array of cells, at these positions."""
+    """Put a column's values into an array of cells that are all 0, at these positions."""
     values, unavailable = column
     if values.dtype == object:
         cells[positions] = values
         return
     is_own = values != 0
-    if 2 * np.count_nonzero(is_own) < len(values):
-        cells.fill(0.0)  # a dummy is mostly 0, and those cells share one object
-        cells[positions[is_own]] = values[is_own]
-    else:
-        cells[positions] = values + 0.0
+    cells[positions[is_own]] = values[is_own]
     for error, where in errors_among(np.isfinite(values), unavailable):
         cells[positions[where]] = error

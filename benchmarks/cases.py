@@ -28,7 +28,18 @@ def _like_linest(function: str, arguments: tuple, code: str) -> Case:
 _SEVERAL = ["sales ~ ln(price) + age", ADDITIVE, MODEL]
 _FIT_SEVERAL = f"fits <- lapply(c({_in_r(', '.join(_SEVERAL))}), lm, d)"
 _MEANS = "emmeans::emmeans(m, {}, weights = 'proportional')".format
-_CHECKS = "car::ncvTest(m); car::outlierTest(m); car::vif(m); cooks.distance(m); lmtest::resettest(m)"
+_CHECKS = (
+    "car::outlierTest(m); cooks.distance(m); lmtest::bptest(m); lmtest::resettest(m); lmtest::dwtest(m); "
+    "shapiro.test(head(resid(m), 5000))"
+)
+_PREDICT = (
+    "p <- predict(m, d, se.fit = TRUE, interval = 'prediction'); "
+    "p$fit[, 1] + outer(p$se.fit, qt(c(0.025, 0.975), p$df))"
+)
+_VALIDATE = (
+    "y <- m$model[[1]]; for (e in list(rstandard(m, type = 'predictive'), y - (sum(y) - y) / (nobs(m) - 1))) "
+    "c(sqrt(mean(e^2)), mean(abs(e)), mean(abs(e / y)))"
+)
 _EFFECTS = (
     "emmeans::emtrends(m, ~ 1, 'price'); emmeans::emtrends(m, ~ 1, 'age'); "
     f"for (g in c('region', 'product', 'member')) summary(emmeans::contrast({_MEANS('g')}, 'trt.vs.ctrl'), "
@@ -57,7 +68,7 @@ PLAIN = [
     Case("LM_COMPARE", (ALL, "; ".join(_SEVERAL)), {"stats": f"{_FIT_SEVERAL}; do.call(anova, fits)"}),
     Case("LM_TABLE", (ALL, "; ".join(_SEVERAL)), {"stats": f"{_FIT_SEVERAL}; lapply(fits, summary)"}),
     _of_model("LM_MATRIX", (), "stats", "model.matrix(f, d)", "sales ~ price + region + member"),
-    _of_model("LM_PREDICT", (ALL,), "stats", "predict(m, d, se.fit = TRUE, interval = 'prediction')"),
+    _of_model("LM_PREDICT", (ALL,), "stats", _PREDICT),
     _of_model("LM_RESIDUALS", (), "stats", _INFLUENCE),
     _of_model(
         "LM_LINES",
@@ -94,7 +105,9 @@ PLAIN = [
         "for (y in d$sales[1:10]) car::deltaMethod(m, '(y - Intercept) / price', constants = list(y = y))",
         "sales ~ price",
     ),
-    _of_model("LM_PLOT", ("residuals",), "stats", "lowess(fitted(m), resid(m))"),
+    _of_model(
+        "LM_PLOT", ("residuals",), "stats", "cbind(fitted(m), resid(m))[head(sample(nobs(m)), 1000), ]"
+    ),
     _of_model(
         "LM_FORECAST",
         (12,),
@@ -103,7 +116,7 @@ PLAIN = [
         "sales ~ t",
         time="t",
     ),
-    _of_model("LM_VALIDATE", (), "stats", "sqrt(mean(rstandard(m, type = 'predictive')^2))"),
+    _of_model("LM_VALIDATE", (), "stats", _VALIDATE),
 ]
 """One case for each function, all on the same data."""
 

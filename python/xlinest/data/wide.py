@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -147,17 +146,20 @@ def stacked(
 
     has_value = [wanted if column.missing is None else wanted & ~column.missing for column in columns]
     records = np.flatnonzero(np.logical_or.reduce(has_value))
-    labels = [np.fromiter(_filled_down(_cells(column, records)), object) for column in others]
-    rows: list[list[Value]] = []
+    labels = [_filled_down(_cells(column, records)) for column in others]
+    pieces = []
     for column, filled in zip(columns, has_value, strict=True):
         for mask in (column.faults, None if column.is_text else column.words):
             if mask is not None and (mask & filled).any():
                 raise column.failure(np.flatnonzero(mask & filled))
         own = np.flatnonzero(filled)
-        values = _cells(column, own) if column.is_text or column.is_logical else column.numbers[own].tolist()
-        beside = [cells[filled[records]].tolist() for cells in labels]
-        rows += rows_of_columns([*beside, [column.name] * len(own), values])
-    return header, rows
+        values = _cells(column, own) if column.is_text or column.is_logical else column.numbers[own]
+        pieces.append([*(cells[filled[records]] for cells in labels), values])
+    *beside, values = (np.concatenate(piece).tolist() for piece in zip(*pieces, strict=True))
+    groups = np.array([column.name for column in columns], object).repeat(
+        [len(piece[-1]) for piece in pieces]
+    )
+    return header, rows_of_columns([*beside, groups.tolist(), values])
 
 
 def _is_unfilled(column: DataColumn) -> bool:
@@ -177,19 +179,28 @@ def _records(dataset: Dataset, columns: list[DataColumn], options: Options) -> B
     return wanted
 
 
-def _cells(column: DataColumn, rows: Ints) -> list[Any]:
-    cells = list(map(column.cell, rows.tolist()))
-    if unreadable := [place for place, cell in enumerate(cells) if isinstance(cell, Unreadable)]:
+def _cells(column: DataColumn, rows: Ints) -> np.ndarray:
+    """Give an array of these rows' cells, with "" for a blank."""
+    others = column.split.others
+    codes = np.full(len(rows), -1) if column.split.codes is None else column.split.codes[rows]
+    unreadable = np.isin(codes, [code for code, cell in enumerate(others) if isinstance(cell, Unreadable)])
+    if unreadable.any():
         raise column.failure(rows[unreadable])
-    return ["" if is_blank(cell) else cell for cell in cells]
+    cells = np.fromiter(("" if is_blank(cell) else cell for cell in [*others, None]), object)[codes]
+    if (is_numeric := codes < 0).any():
+        cells[is_numeric] = column.numbers[rows[is_numeric]]
+    return cells
 
 
-def _filled_down(cells: list[Value]) -> list[Value]:
+def _filled_down(cells: np.ndarray) -> np.ndarray:
     """A label at the top of each of several equal blocks stands for its whole block."""
-    tops = [row for row, cell in enumerate(cells) if cell != ""]
+    tops = np.flatnonzero(cells != "")
     size = len(cells) // max(len(tops), 1)
-    if len(tops) < 2 or tops != list(range(0, len(cells), size)) or len(cells) % size:
+    if (
+        len(tops) < 2
+        or size == 1
+        or not np.array_equal(tops, np.arange(len(tops)) * size)
+        or len(cells) % len(tops)
+    ):
         return cells
-    if any(isinstance(cells[row], CellError) for row in tops):
-        return cells
-    return [cells[row - row % size] for row in range(len(cells))]
+    return cells if any(isinstance(cell, CellError) for cell in cells[tops]) else cells[tops].repeat(size)

@@ -6,13 +6,13 @@ from typing import Any
 from xlinest.cells import ArgumentError, Table
 from xlinest.cells.values import display
 from xlinest.cells.wording import quoted
-from xlinest.data.dataset import Dataset
 from xlinest.functions.arguments import listed_texts
 from xlinest.functions.fit import Fit, fit_method, model_function
-from xlinest.functions.fitting import Columns, fit_models, new_dataset
+from xlinest.functions.fitting import fit_models, new_dataset
 from xlinest.functions.registry import AnyValue, Data, ModelTexts, OptionalData, Settings, cell_function
-from xlinest.language.options import DEFAULTS, Options
+from xlinest.language.options import DEFAULTS
 from xlinest.models.absorbed import refuse_absorbed
+from xlinest.models.model import Model
 
 _MOST_STEPS = 10**9
 
@@ -56,25 +56,23 @@ def lm_validate(
     With a holdout, the last steps of time are forecast from the earlier ones. Without one, each row is
     predicted from the others. All models are scored on the same rows, in the response's own units.
     """
-    return _validation(data, model, holdout, options)
+    texts = listed_texts(model, "model")
+    if not texts:
+        raise ArgumentError('There is no model to validate; give one or several, such as "y ~ x; y ~ x + g".')
+    return _validation(fit_models(data, texts, options.for_fit), texts, holdout)
 
 
 @fit_method
 def validate(fit: Fit, holdout: int | None = None, others: Any = ()) -> Table:
     """Give LM_VALIDATE's table of this model and then the others, on the data as it was fitted."""
-    return _validation(
-        fit.model.sample.dataset, [fit.text, *listed_texts(others, "others")], holdout, fit.options
-    )
+    texts, dataset = [fit.text, *listed_texts(others, "others")], fit.model.sample.dataset
+    fitted = fit_models(dataset, texts, fit.options.for_fit) if len(texts) > 1 else [fit.model]
+    return _validation(fitted, texts, holdout)
 
 
-def _validation(data: Columns | Dataset, models: Any, holdout: Any, options: Options) -> Table:
+def _validation(fitted: list[Model], texts: list[str], holdout: Any) -> Table:
     from xlinest.tables.validation import validation_table
 
-    texts = listed_texts(models, "model")
-    if not texts:
-        raise ArgumentError('There is no model to validate; give one or several, such as "y ~ x; y ~ x + g".')
-    steps = _steps(holdout, "holdout") if holdout else None
-    fitted = fit_models(data, texts, options.for_fit)
     for model in fitted:
         refuse_absorbed(model, "LM_VALIDATE")
-    return validation_table(fitted, texts, steps)
+    return validation_table(fitted, texts, _steps(holdout, "holdout") if holdout else None)

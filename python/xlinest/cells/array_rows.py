@@ -9,6 +9,9 @@ import numpy as np
 from xlinest.cells.values import CellError, Value
 from xlinest.garbage import uncollected
 
+_COMMON = (None, "", 0.0, 1.0, CellError.NUM, CellError.NA)
+"""These cells share one object each, which makes dummies quick. None stands for any other cell."""
+
 
 class ArrayColumn(NamedTuple):
     values: np.ndarray
@@ -39,13 +42,13 @@ class ArrayRows:
         return cells
 
     def _cells(self) -> np.ndarray:
-        table = np.empty((self.height, len(self.columns)), object)
-        table.fill(0.0)  # dummies are mostly 0, and those cells share one object
-        for column, cells in zip(self.columns, table.T, strict=True):
-            _write(column, cells, self.positions)
-        is_blank = np.ones(self.height, bool)
-        is_blank[self.positions] = False
-        table[is_blank] = np.array("", object)
+        codes = np.full((len(self.columns), self.height), _COMMON.index(""), np.uint8)
+        for own, column in zip(codes, self.columns, strict=True):
+            own[self.positions] = _codes(column)
+        table = np.array(_COMMON, object).take(codes.T)
+        for cells, own, (values, _) in zip(table.T, codes, self.columns, strict=True):
+            rest = np.flatnonzero(own.take(self.positions) == _COMMON.index(None))
+            cells[self.positions[rest]] = values[rest]
         if self.others:
             table[list(self.others)] = np.array(list(self.others.values()), object)
         return table
@@ -77,13 +80,12 @@ def errors_among(is_finite: np.ndarray, unavailable: Any) -> list[tuple[CellErro
     ]
 
 
-def _write(column: ArrayColumn, cells: np.ndarray, positions: np.ndarray) -> None:
-    """Put a column's values into an array of cells that are all 0, at these positions."""
+def _codes(column: ArrayColumn) -> np.ndarray:
+    """Give the place in `_COMMON` of each value's cell."""
     values, unavailable = column
-    if values.dtype == object:
-        cells[positions] = values
-        return
-    is_own = values != 0
-    cells[positions[is_own]] = values[is_own]
-    for error, where in errors_among(np.isfinite(values), unavailable):
-        cells[positions[where]] = error
+    codes = np.zeros(len(values), np.uint8)
+    if values.dtype != object:
+        errors = errors_among(np.isfinite(values), unavailable)
+        for cell, where in ((0.0, values == 0), (1.0, values == 1), *errors):
+            np.putmask(codes, where, _COMMON.index(cell))
+    return codes

@@ -16,7 +16,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
-PYTHON = "3.11"
+PYTHON = "3.14"
+"""The latest that conda-forge builds for Windows."""
 SITE = "Lib/site-packages"
 _UV = (sys.executable, "-m", "uv", "--quiet")
 
@@ -31,29 +32,33 @@ TAKEN = {
     "libexpat": {"Library/bin/*.dll": "DLLs"},
     "bzip2": {"Library/bin/*.dll": "DLLs"},
     "liblzma": {"Library/bin/*.dll": "DLLs"},
+    "libmpdec": {"Library/bin/*.dll": "DLLs"},
+    "zstd": {"Library/bin/zstd.dll": "DLLs"},
     "tk": {"Library/bin/*.dll": "DLLs", "Library/lib/tcl8*": "tcl", "Library/lib/tk8*": "tcl"},
 }
 
 UNUSED = [
     *(f"**/{name}" for name in ("__pycache__", "tests", "test", "include")),
     *(f"**/*.{kind}" for kind in ("pdb", "lib", "a", "pyi", "pxd", "pyx", "chm", "whl")),
-    *(f"DLLs/{name}*" for name in ("_ssl", "_hashlib", "_sqlite3", "_msi", "_test", "_ctypes_test", "xx")),
-    *(f"Lib/{name}" for name in ("idlelib", "ensurepip", "venv", "lib2to3", "distutils", "sqlite3")),
-    *(f"Lib/{name}" for name in ("turtledemo", "pydoc_data", "msilib")),
+    *(f"DLLs/{name}*" for name in ("_ssl", "_hashlib", "_sqlite3", "_test", "_ctypes_test", "instrumented")),
+    "DLLs/_wmi.pyd",  # with it, importing scipy waits for a query to a service of Windows
+    *(f"Lib/{name}" for name in ("idlelib", "ensurepip", "venv", "sqlite3", "turtledemo", "pydoc_data")),
     *(f"tcl/*/{name}" for name in ("demos", "tzdata", "images")),
     *(f"{SITE}/{name}" for name in ("bin", "adodbapi", "isapi", "pythonwin", "win32comext")),
     *(f"{SITE}/win32/{name}" for name in ("Demos", "scripts", "*.exe")),
     *(f"{SITE}/win32com/{name}" for name in ("HTML", "demos")),
-    *(f"{SITE}/numpy/{name}" for name in ("distutils", "random/_examples", "_core/*_tests.*")),
+    *(f"{SITE}/numpy/{name}" for name in ("random/_examples", "_core/*_tests.*")),
     *(f"{SITE}/scipy/special/{name}" for name in ("cython_special.*", "_test_internal.*", "_precompute")),
+    f"{SITE}/scipy/linalg/*interpolative.*",
     *(f"{SITE}/pyopenvba/{name}" for name in ("apps", "interpreter", "formula")),
     # xlwings PRO has a commercial license, and the open part runs without it.
     *(f"{SITE}/xlwings/{name}" for name in ("pro", "xlwingslib.*", "addin", "js", "html", "quickstart*")),
-    f"{SITE}/xlwings-*/LICENSE_PRO.txt",
+    f"{SITE}/xlwings-*/**/LICENSE_PRO.txt",
     # These name folders of the computer that builds.
     *(f"{SITE}/*.dist-info/{name}.json" for name in ("direct_url", "uv_*")),
 ]
-SCIPY_KEPT = ("special", "_lib", "_external")
+SCIPY_KEPT = ("special", "linalg", "_lib", "_external")
+"""xlinest imports the first, which imports the others."""
 
 
 def stage(work: Path) -> Path:
@@ -131,12 +136,10 @@ def _trim(payload: Path) -> None:
     unused = [path for path in scipy if path.is_dir() and path.name not in SCIPY_KEPT]
     unused += [path for pattern in UNUSED for path in payload.glob(pattern)]
     for path in unused:
-        if any(part.endswith(".dist-info") for part in path.parts) and "licenses" in path.parts:
-            continue
-        if path.is_dir():
-            shutil.rmtree(path)
-        else:
+        if not path.is_dir():
             path.unlink(missing_ok=True)
+        elif not path.full_match("**/*.dist-info/**"):  # a folder of licenses may have any name
+            shutil.rmtree(path)
 
 
 def _wheel_notice(folder: Path) -> str:

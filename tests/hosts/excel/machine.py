@@ -50,8 +50,9 @@ class Machine:
             "PYTHONUTF8": "1",
             "WINEPREFIX": str(folder / "prefix"),
             "WINEDEBUG": "-all",
-            # numpy aborts on Wine's own ucrtbase.
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b",
+            # After a crash Wine's debugger would wait for a click. Python's `platform` aborts on Wine's
+            # wbemprox, and numpy on its ucrtbase.
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe,wbemprox=;ucrtbase=n,b",
             **({"DISPLAY": display} if display else {}),
         }
 
@@ -129,7 +130,9 @@ class PipMachine(Machine):
     def prepare(self):
         super().prepare()
         python = windows_folder() / "python" / "python.exe"
-        self.wine(python, "-m", "venv", "--system-site-packages", "--without-pip", self.path(self.venv))
+        # shutil.copy2 calls CopyFile2, which Wine 8 lacks.
+        venv = "import shutil, venv; shutil.copy2 = shutil.copy; venv.main()"
+        self.wine(python, "-c", venv, "--system-site-packages", "--without-pip", self.path(self.venv))
         pip = pip_wheel() / "pip"
         wheels = [built_wheel(self.folder), next((windows_folder() / "wheels").glob("xlwings-*.whl"))]
         options = ["--no-index", "--no-deps", "--ignore-installed", "--disable-pip-version-check"]

@@ -3,7 +3,9 @@
 The tests follow one user, in order: an older version, upgrades that fail, the upgrade, and uninstalling.
 """
 
+import re
 import shutil
+import subprocess
 import threading
 
 import pytest
@@ -24,7 +26,13 @@ pytestmark = pytest.mark.skipif(
 
 APPS_KEY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\xlinest"
 OLDER = "0.0.1"
+OF_AN_OLDER_PYTHON = ["python311.dll", f"{build.SITE}/numpy/_core/_multiarray_umath.cp311-win_amd64.pyd"]
 DONE, FAILED, EXCEL_OPEN, BLOCKED = 0, 2, 3, 4
+PARTS_OF_WINDOWS = """
+advapi32 bcrypt comctl32 comdlg32 credui crypt32 gdi32 imm32 iphlpapi kernel32 ktmw32 loadperf lz32 mpr
+msimg32 msvcrt mswsock netapi32 ntdsapi odbc32 ole32 oleacc oleaut32 pdh rasapi32 rpcrt4 secur32 sfc shell32
+urlmon user32 userenv uxtheme version winhttp wininet winmm winspool ws2_32 wtsapi32
+"""
 
 
 @pytest.fixture(scope="module")
@@ -39,6 +47,8 @@ def setups(tmp_path_factory):
     source = (package / "__init__.py").read_text(encoding="utf-8")
     (package / "__init__.py").write_text(source.replace(xlinest.__version__, OLDER), encoding="utf-8")
     (package / "workbooks/tour.xlsx").write_text("the older tour")
+    for name in OF_AN_OLDER_PYTHON:
+        (payload / name).write_text("of an older Python")
     build.pack(payload, made["older"], compress=False)
     shutil.rmtree(payload / build.SITE / "numpy.libs")
     build.pack(payload, made["broken"], compress=False)
@@ -141,8 +151,19 @@ def test_it_upgrades_after_one_that_was_cut_off_and_names_what_blocks_excel(user
     user.wine("reg", "delete", ASR_RULES, "/f")
     assert status == BLOCKED and "creating child processes" in log and r"xlinest\python\python.exe" in log
     user.assert_calculates(xlinest.__version__)
+    assert not any((user.program / "python" / name).exists() for name in OF_AN_OLDER_PYTHON)
     assert (user.examples / "cars.xlsx").read_text() == "changed by the user"
     assert (user.examples / "tour.xlsx").read_bytes() == (build.ROOT / "workbooks/tour.xlsx").read_bytes()
+
+
+def test_it_carries_every_dll_that_windows_lacks(user):
+    """Wine has stand-ins for more DLLs than Windows is sure to have, so running is no proof."""
+    files = [path for path in (user.program / "python").rglob("*") if path.suffix in (".exe", ".dll", ".pyd")]
+    headers = subprocess.run(["objdump", "-p", *files], capture_output=True, check=True).stdout
+    wanted = set(re.findall(r"dll name: (\S+)", headers.decode(errors="replace").lower()))
+    missing = {name.partition(".")[0] for name in wanted - {path.name.lower() for path in files}}
+    assert "kernel32" in missing
+    assert {name for name in missing if not name.startswith("api-ms-win-")} <= set(PARTS_OF_WINDOWS.split())
 
 
 def test_the_trimmed_python_has_all_that_functions_and_buttons_need(user, screen):

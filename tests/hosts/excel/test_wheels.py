@@ -8,7 +8,7 @@ import pytest
 from addin.excel.setup.build import ROOT, install_wheels
 from xlinest.hosts.excel.places import dll_name
 
-OLDEST, NEWEST = "3.11", "3.15"
+OLDEST, NEWEST = "3.14", "3.15"
 
 
 @pytest.mark.parametrize("python", [OLDEST, NEWEST])

@@ -14,7 +14,7 @@ from xlinest.kernel.matrix import Floats, Ints, totals
 LANES = 4
 """The number of vectors in a product. numpy looks up four numbers nearly as fast as one."""
 _DENSE_CELLS_PER_ROW = 4
-_ROWS_IN_CACHE = 16_384
+_ROWS_IN_CACHE = 24_000
 _LEAST_FILLED = 0.8
 
 
@@ -40,10 +40,11 @@ class Levels:
         """
         counts, height = self.counts, len(self.codes)
         # With each row's number below its code, a plain sort does the work of `argsort` in less time.
-        rows = self.codes.astype(np.int64) << 32
-        rows |= np.arange(height)
+        bits = height.bit_length()
+        rows = self.codes.astype(np.uint32 if self.size << bits < 2**32 else np.uint64) << bits
+        rows |= np.arange(height, dtype=rows.dtype)
         rows.sort()
-        rows = rows.astype(np.int32)
+        rows &= 2**bits - 1
         firsts = np.cumsum(counts) - counts
         levels = np.argsort(-counts)
         descending = -counts[levels]

@@ -22,6 +22,7 @@ _CELLS_AT_ONCE = 1_000_000
 _CELLS_IN_RUN, _ROWS_IN_RUN = 120_000, 500
 _ROWS_IN_CACHE = 8_192
 _CELLS_IN_CACHE = 65_536
+_FEW_COLUMNS = 8
 
 
 class Strip(NamedTuple):
@@ -84,8 +85,13 @@ def _times(a: Floats | None, b: Floats | None) -> Floats | None:
 def _gram(block: Floats, weights: Floats | None) -> Floats:
     """Give the weighted products of the block's rows.
 
-    BLAS halves the work of a matrix times its transpose.
+    BLAS halves the work of a matrix times its transpose, but for a few long rows it is quicker one by one.
     """
+    if len(block) <= _FEW_COLUMNS and block.size > _CELLS_IN_CACHE:
+        lower = np.zeros((len(block), len(block)))
+        for place, row in enumerate(block):
+            lower[place, : place + 1] = block[: place + 1] @ (row if weights is None else row * weights)
+        return lower + np.tril(lower, -1).T
     if weights is None:
         return np.asarray(block @ block.T)
     products, step = np.zeros((len(block), len(block))), max(_CELLS_IN_CACHE // len(block), 512)

@@ -21,7 +21,9 @@ from xlinest.design.groupings import Grouping
 from xlinest.design.new_rows import NewRows
 from xlinest.design.variables import Variables
 from xlinest.kernel.cross_table import Levels
-from xlinest.kernel.fixed_effects import FixedEffects, TooManySteps, rank
+from xlinest.kernel.fixed_effects import FixedEffects
+from xlinest.kernel.indicator_rank import indicator_rank
+from xlinest.kernel.level_equations import TooManySteps
 from xlinest.kernel.matrix import Matrix, Strip, squares
 from xlinest.kernel.solution import Solution
 from xlinest.language.terms import Formula
@@ -98,7 +100,7 @@ class AbsorbedModel(WeightedModel):
             (Grouping(term, variables) for term in formula.absorbed), key=lambda one: -one.count
         )
         self.factors = [Levels(grouping.codes, grouping.count) for grouping in self._groupings]
-        self.absorbed_rank = rank(self.factors)
+        self.absorbed_rank = indicator_rank(self.factors)
 
     def _solve(
         self,

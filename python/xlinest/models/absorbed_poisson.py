@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -85,8 +86,8 @@ class AbsorbedPoisson(AbsorbedModel):
         fit = _ProjectingNewton(self, columns)
         self.deviance, self.separated, self.fitted = max(fit.deviance, 0.0), fit.separated, np.exp(fit.limit)
         self.linear_predictor = fit.eta if outcomes.offset is None else fit.eta - outcomes.offset
-        working_residuals = np.where(fit.separated, 0.0, outcomes.y / np.exp(fit.eta) - 1)
-        self.residuals = outcomes.deviance_residuals(fit.family, fit.eta, np.sign(working_residuals))
+        working_residuals = np.where(fit.separated, 0.0, outcomes.y / self.fitted - 1)
+        self._eta, self._signs = fit.eta, np.sign(working_residuals)
         weights = self.fitted if outcomes.weights is None else self.fitted * outcomes.weights
         response = self.linear_predictor + working_residuals
         solution = self._solve(columns, response, weights, [*fit.columns, response])
@@ -98,6 +99,10 @@ class AbsorbedPoisson(AbsorbedModel):
                 "remove that term, or leave its rows out with where=."
             )
         super().__init__(self.design, solution, dispersion=1.0)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.outcomes.deviance_residuals(FAMILIES["poisson"], self._eta, self._signs)
 
     def estimate(self, contrasts: Contrasts, constrained: bool = False) -> Estimates:
         if (np.abs(contrasts.groups_times(np.ones(1))) > 1e-9 * contrasts.largest()).any():

@@ -38,6 +38,7 @@ _TINY_CELLS = 1_500  # below this, 32 digits cost about as little as 16
 _NULL_SLACK = 100 * REDUNDANT
 _LARGEST_NULL_SLACK = 0.01  # any more, and real components of a null vector would pass for rounding
 _MOST_STEPS = 20
+_INVERTED_WHOLE = 100
 
 
 class Projection(NamedTuple):
@@ -53,6 +54,17 @@ class Projection(NamedTuple):
     """The same with the columns at their size before centering, which is the size that was rounded."""
     exact: bool
     """Whether the residuals were formed in 32 digits."""
+
+
+def _upper_inverse(upper: Floats) -> Floats:
+    """Invert an upper triangular matrix by halves, which is a quarter of the work that numpy would do."""
+    if len(upper) <= _INVERTED_WHOLE:
+        return np.asarray(np.linalg.inv(upper), float)
+    half, inverse = len(upper) // 2, np.zeros(upper.shape)
+    inverse[:half, :half] = first = _upper_inverse(upper[:half, :half])
+    inverse[half:, half:] = second = _upper_inverse(upper[half:, half:])
+    inverse[:half, half:] = -first @ upper[:half, half:] @ second
+    return inverse
 
 
 class Basis:
@@ -127,7 +139,7 @@ class Basis:
             lower = np.linalg.cholesky(within.take(columns, axis=0) - overlap.T @ overlap)
         except np.linalg.LinAlgError:
             return 0
-        inverse = np.linalg.inv(lower.T)
+        inverse = _upper_inverse(lower.T)
         shift = -overlap @ inverse
         local, whole = earlier @ shift, self.inverse_factor @ shift
         local[columns] += inverse

@@ -19,7 +19,6 @@ import numpy as np
 from xlinest.kernel.matrix import Floats, Ints
 
 _FEW_CELLS = 20_000
-_FEW_CONTRASTS = 16
 _CANCELLED = 1e-8
 
 
@@ -128,12 +127,10 @@ class Contrasts:
 
     def times(self, table: Floats) -> Floats:
         """Compute `full() @ table`."""
-        dense, rest = self.dense, table[self.groups :]
-        if table.size > _FEW_CELLS and len(self) < _FEW_CONTRASTS:
-            # One term's contrasts touch few of a wide model's columns.
-            used = np.flatnonzero(dense.any(axis=0))
-            dense, rest = dense[:, used], rest[used]
-        return np.asarray(self.groups_times(table[: self.groups]) + dense @ rest)
+        multiply = _sparse_product if table.size > _FEW_CELLS and table.ndim == 2 else np.matmul
+        return np.asarray(
+            self.groups_times(table[: self.groups]) + multiply(self.dense, table[self.groups :])
+        )
 
     def group_squares(self, factors: Floats) -> Floats:
         """Compute `on_groups() ** 2 @ factors`, by multiplying out the square of S + A M."""
@@ -150,6 +147,19 @@ class Contrasts:
             with_averages = (self.average_weights * weighted.T[levels]).sum(axis=1)
             result += weights * (with_sparse + 2 * with_averages)
         return np.maximum(result, 0.0)
+
+
+def _sparse_product(rows: Floats, table: Floats) -> Floats:
+    """Compute `rows @ table` for a wide model, where a coefficient has one column and a term has few."""
+    filled = rows != 0
+    several = np.count_nonzero(filled, axis=1) > 1
+    used = np.flatnonzero(filled[several].any(axis=0))
+    if several.all() and len(used) == len(table) or not len(table):
+        return np.asarray(rows @ table)
+    product: Floats = table[filled.argmax(axis=1)]
+    product *= rows.sum(axis=1, keepdims=True)
+    product[several] = rows[several].take(used, axis=1) @ table[used]
+    return product
 
 
 def _largest(table: Floats) -> Floats:

@@ -1,94 +1,43 @@
-"""Ranges that Calc passes as bare values, in which FALSE is 0 and a Table's totals row is a row like any.
+"""Ranges that Calc passes as bare values, in which FALSE is 0 and a Table's totals row is a row like any."""
 
-A function is not told where it was entered, so we look for the formulas that call it with ranges of the same
-shape. Their values are never read, since one of them may depend on the very cell that is being calculated.
-"""
-
-import contextlib
 import itertools
-import re
-import time
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-import unohelper
-from com.sun.star.awt import XCallback
-from com.sun.star.lang import IllegalArgumentException
 from com.sun.star.sheet.CellFlags import FORMULA, VALUE
 
-from . import calls, link, ranges, reading, syntax
+from . import link, ranges, reading
+from .callers import Callers
 from .ranges import Rows, Uno
 
 _WHOLE_COLUMN = 1_000_000
 """Taller than this, a range was meant as "all that there is", as in A:A or A2:A1048576."""
-_REUSE = 10
-"""Within one recalculation, a search of the workbook serves for this many times as long as it took."""
 _CURE = 'put "" or NA() in its place, as in IF(condition, value, "").'
 
 
-class _CallArgument(NamedTuple):
-    """What the text of an argument tells about its cells."""
-
-    is_reference: bool
-    sources: list[Uno]
-    """The ranges whose cells it hands on."""
-    sizes: set[tuple[int, int]]
-    """The height and width of every range and inline array that it mentions."""
-    makes_false: bool
-    """It can give FALSE beside other values."""
-    rearranged: Sequence[Uno] = ()
-    """The ranges whose cells it hands on in another order or in part."""
-
-
-class _Caller(NamedTuple):
-    place: str
-    arguments: list[_CallArgument]
-
-
-class Callers(unohelper.Base, XCallback):
-    def __init__(self, context: Uno) -> None:
-        self._main_thread = context.ServiceManager.createInstance("com.sun.star.awt.AsyncCallback")
-        self._found: dict[tuple[str, str], tuple[float, list[_Caller]]] = {}
-
-    def notify(self, _: None) -> None:
-        """Calc is idle, so the user may now enter other formulas."""
-        self._found.clear()
-
-    def checked(self, document: Uno, name: str, given: Sequence[Any]) -> list[Any]:
-        """Give the arguments without empty tails and totals rows. FALSE among numbers is a `Failure`."""
-        sizes = [(len(rows), len(rows[0])) if isinstance(rows, tuple) else None for rows in given]
-        arguments = _without_empty_tails(given)
-        tables = [at for at, size in enumerate(sizes) if size not in (None, (1, 1))]
-        binary = [at for at in tables if _holds(arguments[at], 0.0) or _holds(arguments[at], 1.0)]
-        if not binary and not (tables and any(table.TotalsRow for table in document.DatabaseRanges)):
-            return arguments
-        for place, written in self._callers(document, name):
-            if len(written) <= tables[-1] or not all(_may_be(written[at], sizes[at]) for at in tables):
-                continue
-            for at in tables:
-                if written[at].makes_false and _holds(arguments[at], 0.0):
-                    raise link.Failure(
-                        f"The formula in {place} calculates FALSE among numbers, which Calc turns into 0; "
-                        + _CURE
-                    )
-                if written[at].rearranged and _mixes_zeros_with_numbers(arguments[at]):
-                    for cells in written[at].rearranged:
-                        _refuse_possible_booleans(document, cells)
-                for cells in written[at].sources:
-                    if _size(cells) == sizes[at]:
-                        arguments[at] = _without_totals(document, cells, arguments[at])
-                        if at in binary:
-                            _refuse_booleans(document, cells, arguments[at])
+def checked(document: Uno, callers: Callers, name: str, given: Sequence[Any]) -> list[Any]:
+    """Give the arguments without empty tails and totals rows. FALSE among numbers is a `Failure`."""
+    arrays = {at: (len(rows), len(rows[0])) for at, rows in enumerate(given) if isinstance(rows, tuple)}
+    sizes = {at: size for at, size in arrays.items() if size != (1, 1)}
+    arguments = _without_empty_tails(given)
+    binary = [at for at in sizes if _holds(arguments[at], 0.0) or _holds(arguments[at], 1.0)]
+    if not binary and not (sizes and any(table.TotalsRow for table in document.DatabaseRanges)):
         return arguments
-
-    def _callers(self, document: Uno, name: str) -> list[_Caller]:
-        key, start = (document.RuntimeUID, name), time.monotonic()
-        expiry, callers = self._found.get(key, (0.0, []))
-        if start >= expiry:
-            callers = list(_search(document, link.SETTINGS["prefix"] + name))
-            self._found[key] = start + (time.monotonic() - start) * _REUSE, callers
-            self._main_thread.addCallback(self, None)
-        return callers
+    for place, written in callers.of(document, name, sizes):
+        for at, size in sizes.items():
+            if written[at].makes_false and _holds(arguments[at], 0.0):
+                raise link.Failure(
+                    f"The formula in {place} calculates FALSE among numbers, which Calc turns into 0; {_CURE}"
+                )
+            if written[at].rearranged and _mixes_zeros_with_numbers(arguments[at]):
+                for cells in written[at].rearranged:
+                    _refuse_possible_booleans(document, cells)
+            for cells in written[at].sources:
+                if ranges.size(cells) == size:
+                    arguments[at] = _without_totals(document, cells, arguments[at])
+                    if at in binary:
+                        _refuse_booleans(document, cells, arguments[at])
+    return arguments
 
 
 def _holds(rows: Rows, number: float) -> bool:
@@ -98,52 +47,6 @@ def _holds(rows: Rows, number: float) -> bool:
 def _mixes_zeros_with_numbers(rows: Rows) -> bool:
     columns = map(set, zip(*rows, strict=False))
     return any(0.0 in column and any(isinstance(one, float) for one in column - {0, 1}) for column in columns)
-
-
-def _size(cells: Uno) -> tuple[int, int]:
-    top, left, bottom, right = ranges.corners(cells.RangeAddress)
-    return bottom - top + 1, right - left + 1
-
-
-def _may_be(written: _CallArgument, size: "tuple[int, int] | None") -> bool:
-    if written.is_reference:
-        return size in written.sizes
-    return not written.makes_false or any(size and height == size[0] for height, _ in written.sizes)
-
-
-def _search(document: Uno, function: str) -> Iterator[_Caller]:
-    for sheet in document.Sheets:
-        for formula in calls.every(sheet, re.compile(re.escape(function), re.IGNORECASE)):
-            for found in syntax.invocations(formula.text):
-                if found.function == function:
-                    yield _Caller(formula.place, [_argument(document, sheet, one) for one in found.arguments])
-
-
-def _argument(document: Uno, sheet: Uno, text: str) -> _CallArgument:
-    outcomes = syntax.outcomes(
-        text, without_else='""'
-    )  # Within a formula, Calc passes that FALSE as a blank.
-    if text.startswith("{"):
-        sizes = {(text.count("|") + 1, text.split("|")[0].count(";") + 1)}
-        makes_false = bool(re.search(r"[{;|]FALSE[;|}]", text) and re.search(r"[{;|]-?\d", text))
-        return _CallArgument(False, [], sizes, makes_false)
-    found = {name: cells for name in syntax.ranges_in(text) if (cells := _cells(document, sheet, name))}
-    return _CallArgument(
-        is_reference=text in found,
-        sources=[found[outcome] for outcome in outcomes if outcome in found],
-        sizes=set(map(_size, found.values())),
-        makes_false=syntax.FALSE in outcomes and not outcomes <= {syntax.TRUE, syntax.FALSE},
-        rearranged=[found[source] for source in syntax.rearranged(text) if source in found],
-    )
-
-
-def _cells(document: Uno, sheet: Uno, reference: str) -> Uno:
-    """Give the cells of a range's address or name, or None."""
-    if ":" not in reference:
-        return ranges.named(sheet, reference) or ranges.named(document, reference)
-    own = sheet.getCellByPosition(0, 0).AbsoluteName.removesuffix("$A$1")
-    with contextlib.suppress(IllegalArgumentException):  # It is in another file.
-        return document.Sheets.getCellRangesByName(reference if "." in reference else own + reference)[0]
 
 
 def _without_totals(document: Uno, cells: Uno, rows: Rows) -> Rows:
@@ -175,7 +78,7 @@ def _refuse_booleans(document: Uno, cells: Uno, rows: Rows) -> None:
 
 def _refuse_possible_booleans(document: Uno, cells: Uno) -> None:
     """The values no longer line up with these cells, so any of the cells may be the one that gave a 0."""
-    height, width = _size(cells)
+    height, width = ranges.size(cells)
     zeros = ((0.0,) * width,) * height
     certain, doubtful = reading.booleans(document, cells, zeros, ranges.formula_areas(cells))
     if doubtful:
@@ -191,7 +94,7 @@ def _refuse_possible_booleans(document: Uno, cells: Uno) -> None:
                 raise _boolean_among_numbers(cells.Spreadsheet.getCellByPosition(column, row))
 
 
-def _boolean_among_numbers(cell: Uno) -> Exception:
+def _boolean_among_numbers(cell: Uno) -> link.Failure:
     place = ranges.place(cell)
     return link.Failure(f"{place} is FALSE or TRUE among numbers, which Calc turns into 0 or 1; {_CURE}")
 

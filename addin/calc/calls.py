@@ -42,7 +42,7 @@ def find(cells: Uno) -> list[CellFormula]:
     return sorted(every(cells, _MENTION), key=lambda formula: formula.area)
 
 
-def every(cells: Uno, pattern: "re.Pattern[str]") -> Iterator[CellFormula]:
+def every(cells: Uno, pattern: re.Pattern[str]) -> Iterator[CellFormula]:
     """Yield the formulas that match. It reads ever longer pieces of a column, and jumps over arrays."""
     sheet = cells.Spreadsheet
     array_bottoms: dict[tuple[int, int], int] = {}

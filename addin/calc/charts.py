@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .ranges import Uno
+from .ranges import Uno, sheet_prefix
 
 
 def put_back(original: Uno, copy: Uno) -> None:
@@ -13,7 +13,7 @@ def put_back(original: Uno, copy: Uno) -> None:
 
 def point_at(original: Uno, copy: Uno) -> None:
     """Point the charts at the copy, since they would go on showing the original's cells."""
-    old, new = (sheet.getCellByPosition(0, 0).AbsoluteName.removesuffix("$A$1") for sheet in (original, copy))
+    old, new = sheet_prefix(original), sheet_prefix(copy)
     for chart in (table_chart.EmbeddedObject for table_chart in copy.Charts):
         for labeled in _sequences(chart):
             for part in ("Values", "Label"):

@@ -8,11 +8,13 @@ import unohelper
 from org.xlinest import XFunctions
 
 from . import link, reading
-from .arguments import Callers
-from .growth import Watcher
+from .arguments import checked
+from .callers import Callers
 from .ranges import Rows, Uno
+from .watcher import Watcher
 
 (_VALUE_ERROR,) = struct.unpack("<d", struct.pack("<Q", 0x7FF8000000000000 | 519))
+"""To Calc an error is a NaN that carries its code."""
 
 
 class Functions(unohelper.Base, XFunctions):
@@ -24,7 +26,7 @@ def _method(name: str, takes_data: bool) -> Callable[..., Rows]:
     def method(self: Functions, document: Uno, *arguments: Any) -> Rows:
         try:
             data = reading.read(document, arguments[0]) if takes_data else None
-            others = self.callers.checked(document, name, arguments)[takes_data:]
+            others = checked(document, self.callers, name, arguments)[takes_data:]
             result: Rows = link.ask("call", name, others, reading.conventions(document), data=data)
         except link.Failure as failure:
             return ((_VALUE_ERROR, str(failure)),)

@@ -14,7 +14,6 @@ SETTINGS = json.loads(Path(__file__).with_name("settings.json").read_text(encodi
 PATIENCE = 60
 """Seconds without a sign of life, after which a worker counts as stuck."""
 SAME_DATA = "same"
-_PROTOCOL = 4  # the two ends may be different versions of Python
 _CURE = 'run "xlinest doctor calc" in a terminal.'
 
 
@@ -61,7 +60,7 @@ class _Worker:
             self._silent_seconds += self._waiting
             if self._silent_seconds > PATIENCE:
                 self.stuck = True
-                self._process.kill()  # frees the thread that waits on the pipes
+                self._process.kill()  # This frees the thread that waits on the pipes.
 
     def ask(self, operation: str, arguments: tuple[Any, ...], data: Any) -> Any:
         # The formulas of a sheet mostly share their data. Each reads it afresh; only the sending is saved.
@@ -71,8 +70,8 @@ class _Worker:
             self._last_data = data
         self._waiting = True
         try:
-            pickler = pickle.Pickler(self._process.stdin, _PROTOCOL)
-            pickler.fast = True  # cells hold no cycles, and looking for them takes most of the time
+            pickler = pickle.Pickler(self._process.stdin, SETTINGS["protocol"])
+            pickler.fast = True  # Cells hold no cycles, and looking for them takes most of the time.
             pickler.dump((operation, arguments, data))
             self._process.stdin.flush()
             while (reply := pickle.load(self._process.stdout)) is None:
@@ -83,12 +82,12 @@ class _Worker:
 
     def stop(self) -> None:
         self._process.kill()
-        with contextlib.suppress(OSError), self._process:  # closes the pipes, whatever is left in them
+        with contextlib.suppress(OSError), self._process:  # This closes the pipes, whatever is in them.
             pass
 
 
 _lock = threading.Lock()
-_worker: "_Worker | None" = None
+_worker: _Worker | None = None
 
 
 def ask(operation: str, *arguments: Any, data: Any = None) -> Any:

@@ -18,7 +18,7 @@ _PAGE_SETTINGS = (
     *("IsLandscape", "LeftMargin", "RightMargin", "TopMargin", "BottomMargin"),
     *("ScaleToPagesX", "ScaleToPagesY", "HeaderIsOn"),
 )
-_ERROR_LITERALS = {503: "#NUM!", 521: "#NULL!", 524: "#REF!", 525: "#NAME?", 532: "#DIV/0!", 32767: "#N/A"}
+_ERROR_LITERALS = dict(link.SETTINGS["errors"])
 
 
 def apply(context: Uno, document: Uno, title: str, steps: list[PlainStep]) -> None:
@@ -40,7 +40,7 @@ def apply(context: Uno, document: Uno, title: str, steps: list[PlainStep]) -> No
             document.setModified(was_modified)
         raise
     finally:
-        if target.imported:  # Calc cannot undo that, and earlier steps would now hit the wrong sheet
+        if target.imported:  # Calc cannot undo that, and earlier steps would now hit the wrong sheet.
             document.UndoManager.clear()
     document.calculate()
     target.show()
@@ -118,7 +118,7 @@ class _Target:
         copy.clearContents(CellFlags.FORMULA)
         for area in areas:
             ranges.at(copy, area).setDataArray(ranges.at(original, area).getDataArray())
-        for row, column, code in ranges.errors(original):  # Calc has no error without a formula
+        for row, column, code in ranges.errors(original):  # Calc has no error without a formula.
             copy.getCellByPosition(column, row).Formula = "=" + _ERROR_LITERALS.get(code, "#VALUE!")
         for own in copy.NamedRanges.ElementNames:  # They would tie the copy to the data.
             if own.startswith("lm_"):
@@ -155,7 +155,7 @@ class _Target:
         if cells.Rows.Count > 1:
             cells.fillAuto(TO_BOTTOM, 1)
         tokens = first.getTokens()
-        for area in cells.queryEmptyCells().RangeAddresses:  # a fill passes over hidden rows
+        for area in cells.queryEmptyCells().RangeAddresses:  # A fill passes over hidden rows.
             for row in range(area.StartRow, area.EndRow + 1):
                 for column in range(area.StartColumn, area.EndColumn + 1):
                     cells.Spreadsheet.getCellByPosition(column, row).setTokens(tokens)
@@ -168,8 +168,9 @@ class _Target:
     def show(self) -> None:
         view = self._document.CurrentController
         view.ActiveSheet = self._document.Sheets.getByName(self._target)
-        if self.imported:  # grid lines belong to the view, and do not come with a sheet
+        if self.imported:  # Grid lines belong to the view, and do not come with a sheet.
             helper = self._context.ServiceManager.createInstance("com.sun.star.frame.DispatchHelper")
             helper.executeDispatch(view.Frame, ".uno:ToggleSheetGrid", "", 0, ())
         view.select(self._cells(self._claimed or "A1").getCellByPosition(0, 0))
-        view.select(self._document.createInstance("com.sun.star.sheet.SheetCellRanges"))  # the cursor alone
+        # Selecting nothing leaves the cursor alone in that cell.
+        view.select(self._document.createInstance("com.sun.star.sheet.SheetCellRanges"))

@@ -10,6 +10,8 @@ Uno = Any
 """An object of Calc's programming interface."""
 Corners = tuple[int, int, int, int]
 """An area: top, left, bottom and right, counting from 0."""
+Size = tuple[int, int]
+"""A height and a width."""
 Rows = tuple[tuple[Any, ...], ...]
 
 CONTENTS = CellFlags.VALUE | CellFlags.DATETIME | CellFlags.STRING | CellFlags.FORMULA
@@ -22,6 +24,11 @@ def corners(address: Uno) -> Corners:
 def at(sheet: Uno, area: Corners) -> Uno:
     top, left, bottom, right = area
     return sheet.getCellRangeByPosition(left, top, right, bottom)
+
+
+def size(cells: Uno) -> Size:
+    top, left, bottom, right = corners(cells.RangeAddress)
+    return bottom - top + 1, right - left + 1
 
 
 def positions(areas: list[Corners]) -> set[tuple[int, int]]:
@@ -37,6 +44,11 @@ def positions(areas: list[Corners]) -> set[tuple[int, int]]:
 def place(cells: Uno) -> str:
     """Give the address as the user is told it."""
     return f"{cells.Spreadsheet.Name}.{cells.AbsoluteName.rpartition('.')[2].replace('$', '')}"
+
+
+def sheet_prefix(sheet: Uno) -> str:
+    """Give what stands before an address on this sheet, such as `$'My data'.`."""
+    return str(sheet.getCellByPosition(0, 0).AbsoluteName).removesuffix("$A$1")
 
 
 def named(owner: Uno, name: str) -> Uno:

@@ -6,7 +6,7 @@ from typing import Any
 import unohelper
 from com.sun.star.task import XJob
 
-from . import calls, growth, link, syntax
+from . import calls, growth, link, syntax, watcher
 from .history import as_one_step
 from .ranges import Uno
 
@@ -55,7 +55,7 @@ def _repair(document: Uno) -> dict[str, list[Any]]:
 def repair(document: Uno, title: str) -> str:
     """Repair the whole workbook, as one step of Edit > Undo, and return what to tell the user."""
     done = as_one_step(document, title, lambda: _repair(document), calculating=True)
-    growth.hide_bar(document)
+    watcher.hide_bar(document)
     return str(link.ask("describe_repair", done))
 
 

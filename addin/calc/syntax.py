@@ -1,5 +1,6 @@
 """This reads and writes the text of formulas, as Calc's programming interface spells it. It needs no Calc."""
 
+import itertools
 import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -37,11 +38,11 @@ def invocations(formula: str) -> Iterator[Invocation]:
             cuts.append(token.end())
             if token[0] == ")":
                 opened.pop()
-                arguments = [formula[a : b - 1].strip() for a, b in zip(cuts, cuts[1:], strict=False)]
+                arguments = [formula[a : b - 1].strip() for a, b in itertools.pairwise(cuts)]
                 yield Invocation(first["function"].upper(), arguments, first.start(), token.end())
 
 
-def whole_invocation(expression: str) -> "Invocation | None":
+def whole_invocation(expression: str) -> Invocation | None:
     """Give the function that the expression consists of, if it is nothing else."""
     return next(
         (one for one in invocations(expression) if (one.start, one.end) == (0, len(expression))), None

@@ -243,6 +243,10 @@ class Workbook:
         cells = {name: self.range(f"{name}.A1:Z40").getFormulaArray() for name in self.sheet_names}
         return cells, self.document.UndoManager.AllUndoActionTitles, self.document.isModified()
 
+    def is_warned(self):
+        """Whether the bar above the sheet says that a result is cut off."""
+        return self.document.CurrentController.hasInfobar("xlinest-cut-off")
+
     def recalculate(self):
         self.document.calculateAll()
 

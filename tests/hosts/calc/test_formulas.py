@@ -13,7 +13,7 @@ from xlinest.examples.calls import side_by_side
 from xlinest.functions import FUNCTIONS
 
 MODEL = "price ~ speed * limit"
-NEW = [["limit", "speed"], ["200GB", 50.0], ["none such", 20.0]]
+NEW = [["limit", "speed"], ["200GB", 50.0]]
 
 
 @pytest.fixture
@@ -73,6 +73,18 @@ def test_formulas_that_share_a_range_all_follow_each_edit(plans):
         assert plans.read("E1:E4") == [edited, edited, [untouched], edited]
 
 
+def test_goal_seek_and_undo_are_followed(plans):
+    """Both recalculate the formula before Calc tells a listener on the range that it has changed."""
+    plans.enter("E1", '=LM_VALUE(A1:C25,"price ~ speed","Estimate","speed")', array=False)
+    plans.enter("E2", "=SLOPE(C2:C25,A2:A25)", array=False)
+    ((before,),) = plans.read("E2")
+    found = plans.document.seekGoal(plans.range("E1").CellAddress, plans.range("C2").CellAddress, "5")
+    plans.range("C2").Value = found.Result
+    assert plans.read("E1:E2") == like([[5.0], [5.0]], 1e-6)
+    plans.document.UndoManager.undo()
+    assert plans.read("E1:E2") == like([[before], [before]], 1e-12)
+
+
 def test_data_that_is_itself_calculated_is_never_stale(plans):
     plans.write("D1", [["scaled"]])
     plans.write("F1", [[1]])
@@ -115,13 +127,14 @@ def test_xlinest_agrees_with_linest_on_if_dummies(plans, natives, ours, const):
         (f'=LM_COEF(A:C,"{MODEL}")', ["LM_COEF", PLANS, MODEL]),
         (f'=LM_RESIDUALS(1:25,"{MODEL}")', ["LM_RESIDUALS", PLANS, MODEL]),
         ("=XLINEST(C:C,A:B,TRUE,TRUE)", ["XLINEST", columns(2, 2), columns(0, 1), True, True]),
+        ("=XLINEST(C1:C5000,A1:B5000)", ["XLINEST", columns(2, 2), columns(0, 1)]),
         ('=XLINEST({1;2;4;9},{"a";"b";"a";"b"})', ["XLINEST", [1.0, 2.0, 4.0, 9.0], list("abab")]),
         ("=XLINEST(C2:C25,,,TRUE)", ["XLINEST", columns(2, 2)[1:], None, None, True]),
         ("=XLINEST(C1:C25,LM_DUMMIES(B1:B25,TRUE))", ["XLINEST", columns(2, 2), columns(1, 1)]),
         ("=XLINEST(C2:C25/2*2,A2:A25)", ["XLINEST", columns(2, 2)[1:], columns(0, 0)[1:]]),
         (
             f'=LM_PREDICT(A1:C25,"{MODEL}",{{"limit","speed";"200GB",50}},{{"level",0.9}})',
-            ["LM_PREDICT", PLANS, MODEL, NEW[:2], "level=0.9"],
+            ["LM_PREDICT", PLANS, MODEL, NEW, "level=0.9"],
         ),
         (f'=LM_ANOVA(A1:C25,"{MODEL}",A99,A99)', ["LM_ANOVA", PLANS, MODEL]),
         ("=LM_DUMMIES(B1:B25,A99)", ["LM_DUMMIES", columns(1, 1)]),

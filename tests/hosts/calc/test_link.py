@@ -80,6 +80,5 @@ def test_a_slow_worker_is_waited_for_and_a_stuck_one_is_not(office):
     book.enter("A2:B2", "=XLINEST(F1:F20000)")
     ((error, sentence),) = book.read("A2:B2")
     assert error is CellError.VALUE and "did not answer" in sentence
-    book.write("F1", [[0]])
     book.enter("A3:B3", "=XLINEST({3;5;7})")
     assert book.read("A3:B3") == [[2, 1]]

@@ -85,7 +85,7 @@ def test_fit_model_gives_a_report_that_follows_the_data(user, desk):
     assert all(row in [line[:7] for line in printed] for row in like(call("LM_COEF", EDITED, MODEL), 1e-9))
     wait_for(lambda: 500 in plotted(desk, report), "the chart to follow")
     assert PLANS[1][2] not in plotted(desk, report)
-    assert not desk.document.CurrentController.hasInfobar("xlinest")
+    assert not desk.is_warned()
 
 
 def test_on_a_report_the_actions_take_its_model(user, desk):

@@ -75,9 +75,8 @@ def filter_out_some_rows(book):
     """With a filter, as a user would."""
     cells = book.range("A1:C25")
     rule = cells.createFilterDescriptor(True)
-    field = struct(
-        "com.sun.star.sheet.TableFilterField", Operator=3, IsNumeric=True, NumericValue=50
-    )  # <> 50
+    not_equal = 3  # FilterOperator.NOT_EQUAL
+    field = struct("com.sun.star.sheet.TableFilterField", Operator=not_equal, IsNumeric=True, NumericValue=50)
     rule.FilterFields, rule.ContainsHeader = [field], True
     cells.filter(rule)
 
@@ -113,9 +112,9 @@ def test_another_range_is_read_for_the_dialog(action, desk):
     assert (selection.draft, selection.data.height, selection.data.left) == ("typed", 9, 2)
 
 
-def test_a_file_opens_as_a_new_workbook(user, action, desk, tmp_path):
+def test_a_file_opens_as_a_new_workbook(user, action, desk):
     action.start(desk)
-    action.finish((Verb.OPEN, "Results.xlsx", report(tmp_path)[0].second))
+    action.finish((Verb.OPEN, "Results.xlsx", report()[0].second))
     (opened,) = wait_for(
         lambda: [one for one in user.office.desktop.Components if one != desk.document], "the new workbook"
     )
@@ -168,7 +167,7 @@ def test_text_stays_text_and_undo_clears_it(action, desk):
 
 
 @pytest.mark.parametrize("kind", ["sheet", "columns"])
-def test_a_plan_that_fails_halfway_leaves_nothing(user, action, desk, tmp_path, kind):
+def test_a_plan_that_fails_halfway_leaves_nothing(user, action, desk, kind):
     steps = report() if kind == "sheet" else [(Verb.CLAIM, "Sheet1", "E1:F9"), (Verb.ARRAY, "E1:E9", "=1")]
     desk.document.setModified(False)
     before = desk.state()

@@ -54,7 +54,7 @@ def test_a_report_beside_a_later_sheet_has_one_cure_for_a_new_level(user, desk):
     user.click(desk, f"{report}.A1")
     assert desk.read(f"{report}.A2") == [["This sheet no longer matches its data: click Fit model, then OK."]]
     user.await_step(desk, "Enlarge results")
-    assert not desk.document.CurrentController.hasInfobar("xlinest-cut-off")
+    assert not desk.is_warned()
 
 
 def test_a_frozen_copy_of_a_report_of_version_0_1_0_holds_no_row_of_the_data(user, tmp_path):

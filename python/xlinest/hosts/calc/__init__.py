@@ -5,3 +5,6 @@ SERVICE = "org.xlinest.Functions"
 
 CALL_PREFIX = f"{SERVICE.upper()}."
 """What files and Calc's programming interface put before the name of a function that Calc has recognized."""
+
+PICKLE_PROTOCOL = 4
+"""Calc's Python may be older than ours and has no xlinest, so the pipe carries built-in types alone."""

@@ -11,12 +11,12 @@ from xml.etree import ElementTree
 import xlinest
 from xlinest.actions.buttons import BUTTONS, Action, layout
 from xlinest.functions import FUNCTIONS, Function, Kind, Parameter
-from xlinest.hosts.calc import CALL_PREFIX, SERVICE
+from xlinest.hosts.calc import CALL_PREFIX, PICKLE_PROTOCOL, SERVICE, values
 from xlinest.reports.formulas import MARKER
 
 IDENTIFIER = "org.xlinest.calc"
 _MODULES = "pythonpath/xlinest_calc"
-type _Settings = dict[str, "str | _Settings"]
+type _Settings = dict[str, str | _Settings]
 
 
 def _takes_reference(function: Function) -> bool:
@@ -111,7 +111,7 @@ def _menu() -> bytes:
     for items in layout().values():
         entries += [{"URL": "private:separator"}, *map(_menu_item, items)]
     menu: _Settings = {
-        "Title": "x~linest",  # Alt+X is taken
+        "Title": "x~linest",  # Alt+X is taken.
         "Context": "com.sun.star.sheet.SpreadsheetDocument",
         "Submenu": _numbered(entries[1:]),
     }
@@ -132,7 +132,9 @@ def _files(python: str) -> dict[str, bytes]:
     settings = {
         "python": python,
         "version": xlinest.__version__,
+        "protocol": PICKLE_PROTOCOL,
         "prefix": CALL_PREFIX,
+        "errors": [(code, error.value) for code, error in values.ERRORS.items()],
         "functions": {name: _takes_reference(function) for name, function in FUNCTIONS.items()},
         "tables": [name for name, function in FUNCTIONS.items() if not function.single_cell],
         "marker": MARKER,

@@ -30,7 +30,7 @@ def _start(
     action_id: str, fields: dict[str, Any], reports: list[tuple[Any, Any]], data: Block | None = None
 ) -> str:
     from xlinest.actions.selection import Selection
-    from xlinest.desktop.job import Job  # the first formula does not wait for these
+    from xlinest.desktop.job import Job  # The first formula does not wait for these.
 
     gathered = tuple(Selection(data=values.block(cells), **own) for own, cells in reports)
     key = uuid.uuid4().hex

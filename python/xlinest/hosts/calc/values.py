@@ -10,7 +10,7 @@ from xlinest.cells import ArgumentError, Block, Cell, CellError, Value
 from xlinest.cells.values import Unreadable
 from xlinest.functions import Function, Kind
 
-_ERRORS = {
+ERRORS = {
     503: CellError.NUM,
     519: CellError.VALUE,
     521: CellError.NULL,
@@ -19,9 +19,10 @@ _ERRORS = {
     532: CellError.DIV0,
     32767: CellError.NA,
 }
+"""The error values by Calc's codes."""
 _ENCODED: dict[Value, float] = {
     error: struct.unpack("<d", struct.pack("<Q", 0x7FF8000000000000 | code))[0]
-    for code, error in _ERRORS.items()
+    for code, error in ERRORS.items()
 }
 """To Calc an error is a NaN that carries its code."""
 _MAYBE_BOOLEAN = Unreadable(
@@ -30,7 +31,7 @@ _MAYBE_BOOLEAN = Unreadable(
 
 
 def block(data: dict[str, Any]) -> Block:
-    """Read a reference, from what the extension's `ranges.read` sends."""
+    """Read a reference, from what the extension's `reading.read` sends."""
     rows, top, left = data["rows"], data["top"], data["left"]
     changed: dict[int, list[Cell]] = {}
 
@@ -48,7 +49,7 @@ def block(data: dict[str, Any]) -> Block:
     for cells, column in within(data["doubtful"]):
         cells[column] = _MAYBE_BOOLEAN
     for row, column, code in data["errors"]:
-        editable(row)[column - left] = _ERRORS.get(code) or Unreadable(
+        editable(row)[column - left] = ERRORS.get(code) or Unreadable(
             f"Calc shows Err:{code}; mend that formula."
         )
     for cells, column in within(data["totals"]):
@@ -60,7 +61,7 @@ def block(data: dict[str, Any]) -> Block:
         dated.update(
             dict.fromkeys(range(first_column - left, last_column - left + 1), last_row - first_row + 1)
         )
-    dates = frozenset(column for column, count in dated.items() if count > 1)  # one may be a header
+    dates = frozenset(column for column, count in dated.items() if count > 1)  # One may be a header.
     return Block(rows, top + 1, left + 1, data["sheet"], **data["conventions"], date_columns=dates)
 
 

@@ -10,11 +10,9 @@ import time
 from typing import Any, BinaryIO
 
 from xlinest.cells import Block, XlinestError
-from xlinest.hosts.calc import values
+from xlinest.hosts.calc import PICKLE_PROTOCOL, values
 from xlinest.hosts.calc.operations import OPERATIONS, close_jobs
 from xlinest.hosts.support import log_file, start_log
-
-_PROTOCOL = 4  # the two ends may be different versions of Python
 
 
 class Server:
@@ -33,7 +31,7 @@ class Server:
             self._send(reply)
 
     def _answer(self, operation: str, arguments: tuple[Any, ...], data: Any) -> tuple[bool, Any]:
-        if isinstance(data, dict):  # else it is absent, or a word for "the same as last time"
+        if isinstance(data, dict):  # Otherwise it is absent, or a word for "the same as last time".
             self._last_block = values.block(data)
         try:
             return True, OPERATIONS[operation](
@@ -47,7 +45,7 @@ class Server:
 
     def _send(self, reply: Any) -> None:
         with self._sending:
-            pickler = pickle.Pickler(self._replies, _PROTOCOL)
+            pickler = pickle.Pickler(self._replies, PICKLE_PROTOCOL)
             pickler.fast = True
             pickler.dump(reply)
             self._replies.flush()
@@ -62,9 +60,10 @@ class Server:
 def main() -> None:
     start_log("calc")
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(os.open(log_file("calc"), os.O_WRONLY | os.O_APPEND), sys.stdout.fileno())  # a stray print
+    # A stray print goes to the log, and not between the replies.
+    os.dup2(os.open(log_file("calc"), os.O_WRONLY | os.O_APPEND), sys.stdout.fileno())
     gc.freeze()
-    gc.set_threshold(200_000)  # each row is a tuple, and the collector would look at them over and over
+    gc.set_threshold(200_000)  # Each row is a tuple, and the collector would look at them over and over.
     try:
         Server(sys.stdin.buffer, replies).serve()
     finally:

@@ -1,6 +1,7 @@
 """This finds the formulas of a sheet that may call us."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -37,16 +38,19 @@ class CellFormula(NamedTuple):
             self.cells.getCellByPosition(0, 0).Formula = self.text
 
 
-def find(cells: Uno) -> list[CellFormula]:
+def find(sheet: Uno, depth: int = sys.maxsize) -> list[CellFormula]:
     """Give the formulas in reading order, each once, though an array formula shows in all its cells."""
-    return sorted(every(cells, _MENTION), key=lambda formula: formula.area)
+    return sorted(every(sheet, _MENTION, depth), key=lambda formula: formula.area)
 
 
-def every(cells: Uno, pattern: re.Pattern[str]) -> Iterator[CellFormula]:
-    """Yield the formulas that match. It reads ever longer pieces of a column, and jumps over arrays."""
-    sheet = cells.Spreadsheet
+def every(sheet: Uno, pattern: re.Pattern[str], depth: int = sys.maxsize) -> Iterator[CellFormula]:
+    """Yield the formulas that match, among the first `depth` rows of each unbroken block of formulas.
+
+    It reads ever longer pieces of a column, and jumps over arrays.
+    """
     array_bottoms: dict[tuple[int, int], int] = {}
-    for top, left, bottom, right in ranges.formula_areas(cells):
+    for top, left, end, right in ranges.formula_areas(sheet):
+        bottom = min(end, top + depth - 1)
         for column in range(left, right + 1):
             row, length = top, 1
             while row <= bottom:

@@ -24,6 +24,7 @@ from .ranges import Rows, Uno
 _BAR = "xlinest-cut-off"
 _QUIET_SECONDS = 0.7
 _SEARCHED_ROWS = 1_000
+"""A longer block of formulas is a filled column, and reading all of it would take seconds."""
 _COMPARED_ROWS = 20
 _CACHED_CALLS = 10_000
 
@@ -120,7 +121,7 @@ def _make_room(document: Uno, results: Sequence[_Result]) -> None:
     cut_off = [
         formula
         for sheet in document.Sheets
-        for formula in calls.find(ranges.at(sheet, (0, 0, _SEARCHED_ROWS - 1, sheet.Columns.Count - 1)))
+        for formula in calls.find(sheet, _SEARCHED_ROWS)
         if _is_cut_off(formula, results)
     ]
     growing = [

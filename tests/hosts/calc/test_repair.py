@@ -23,19 +23,17 @@ def repair(user, book):
     return user.read_message()
 
 
-def is_warned(book):
-    return book.document.CurrentController.hasInfobar("xlinest-cut-off")
-
-
-def test_a_result_that_has_grown_enlarges_itself(user, desk):
-    desk.enter("E1:K5", COEFFICIENTS)
-    desk.read("E1")
+@pytest.mark.parametrize("top", [1, 5001])
+def test_a_result_that_has_grown_enlarges_itself(user, desk, top):
+    desk.enter(f"E{top}:K{top + 4}", COEFFICIENTS)
+    desk.read(f"E{top}")
     desk.write("B2", [["500GB"]])
+    user.click(desk, f"E{top}")  # Calc puts off a formula until it comes into view.
     user.await_step(desk, "Enlarge results")
-    assert desk.read("E1:K6") == like(call("LM_COEF", WITH_NEW_LEVEL, MODEL))
-    assert not is_warned(desk)
+    assert desk.read(f"E{top}:K{top + 5}") == like(call("LM_COEF", WITH_NEW_LEVEL, MODEL))
+    assert not desk.is_warned()
     desk.document.UndoManager.undo()
-    assert desk.read("E5:E6") == [["limit[500GB]"], [None]]
+    assert desk.read(f"E{top + 4}:E{top + 5}") == [["limit[500GB]"], [None]]
 
 
 @pytest.mark.parametrize("suffix", ["", ".ods", ".xlsx"])
@@ -61,15 +59,15 @@ def test_a_result_that_cannot_grow_is_announced_and_enlarged_once_there_is_room(
     desk.write("A31", [["LM_COEF(A1:C25) is only text"]])
     assert repair(user, desk) == "Made lookups work on 2 results: Sheet1.E1:K5 and Sheet1.E20:K29."
     assert repair(user, desk) == "No formula needs repair."
-    assert not is_warned(desk)
+    assert not desk.is_warned()
 
     desk.write("B2", [["500GB"]])
-    wait_for(lambda: is_warned(desk), "the bar that says that a result is cut off")
+    wait_for(desk.is_warned, "the bar that says that a result is cut off")
     desk.write("G6", [[None]])
     assert repair(user, desk) == "Enlarged 1 result: Sheet1.E1:K5."
     assert desk.read("E1:K6") == like(call("LM_COEF", WITH_NEW_LEVEL, MODEL))
     assert desk.read("E29") == [[CellError.NA]]
-    assert not is_warned(desk)
+    assert not desk.is_warned()
 
     desk.document.UndoManager.undo()
     assert desk.read("E5:E6") == [["limit[500GB]"], [None]]

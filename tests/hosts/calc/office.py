@@ -225,18 +225,23 @@ class Workbook:
         cursor.gotoEndOfUsedArea(True)
         return self._values(cursor)
 
-    @staticmethod
-    def _values(cells):
+    def _values(self, cells):
         """Empty cells and empty texts are None. An error of Calc's own is its text, such as `Err:504`."""
 
         def value(cell, row, column):
             if cell is not None:
                 return None if cell == "" else cell
-            shown = cells.getCellByPosition(column, row).String
-            return CellError(shown) if shown.startswith("#") else shown
+            text = shown[column * len(rows) + row]
+            return CellError(text) if text.startswith("#") else text
 
         rows = cells.getDataArray()
+        shown = self._texts_by_column(cells) if any(None in row for row in rows) else ()
         return [[value(cell, r, c) for c, cell in enumerate(row)] for r, row in enumerate(rows)]
+
+    def _texts_by_column(self, cells):
+        """In one call, as a chart reads them, since spare rows hold thousands of #N/A."""
+        provider = self.document.createInstance("com.sun.star.chart2.data.DataProvider")
+        return provider.createDataSequenceByRangeRepresentation(cells.AbsoluteName).getTextualData()
 
     def state(self):
         """What an action that fails has to leave as it was."""

@@ -12,9 +12,9 @@ def test_agrees_with_calcs_own(calc, const):
     x = random.uniform(1, 9, (20, 2))
     with calc.new() as book:
         book.write("A1", np.column_stack([x, np.exp(x @ [0.2, -0.1] + random.normal(2, 0.3, 20))]).tolist())
-        for native, ours, arguments in (
+        for native, ours, arguments in (  # The first leaves room, since our longer result enlarges itself.
             ("E1:G5", "I1:K5", f"LOGEST(C1:C16,A1:B16,{const},TRUE)"),
-            ("E8:E11", "I8:I11", f"GROWTH(C1:C16,A1:B16,A17:B20,{const})"),
+            ("E31:E34", "I31:I34", f"GROWTH(C1:C16,A1:B16,A17:B20,{const})"),
         ):
             book.enter(native, f"={arguments}")
             book.enter(ours, f"=X{arguments}")

@@ -91,11 +91,12 @@ def against_linest(book, last, repeats):
 
 def moving_cells(book, rows, repeats):
     """The fit of a mean costs next to nothing, so these are the cost of getting the cells to Python."""
-    last = len(rows)
+    last, spare = len(rows), len(rows) + 10_000
     for label, formula in (
         ("a mean: the range", f'=LM_COEF(Sheet1!A1:F{last},"y ~ 1")'),
         ("LM_COEF on whole columns", f'=LM_COEF(Sheet1!A:F,"{MODEL}")'),
         ("XLINEST on whole columns", "=XLINEST(Sheet1!A:A,Sheet1!B:F,TRUE,TRUE)"),
+        ("XLINEST with 10,000 spare rows", f"=XLINEST(Sheet1!A1:A{spare},Sheet1!B1:F{spare},TRUE,TRUE)"),
     ):
         print(f"{label:<44}{time_formula(book, formula, repeats)[0]:9.3f} s")
     places = [f"Results.A{row}" for row in range(1, 11)]

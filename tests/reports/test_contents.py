@@ -3,7 +3,8 @@
 import pytest
 
 from tests.reports.samples import lesson, plans, printed, section, untidy
-from xlinest import call
+from xlinest import Block, call
+from xlinest.reports.contents import effect_charts
 from xlinest.reports.report import report_sheet
 from xlinest.reports.study import Study
 
@@ -68,3 +69,9 @@ def test_every_shape_of_model_gets_a_report_of_few_formulas(model):
     sheet = report(lesson("mtcars"), model)
     assert sheet.charts and printed(sheet)[1][0]
     assert len(sheet.arrays + sheet.mirrors) + sum(bool(one.formula) for one in sheet.entries.values()) <= 150
+
+
+def test_visits_run_along_the_chart_of_a_trial():
+    rows = [[arm, visit, float(y * y % 7)] for y in range(3) for arm in "abc" for visit in ("Pre", "Post")]
+    study = Study(Block([["arm", "visit", "y"], *rows], sheet="Data"), "y ~ arm * visit")
+    assert effect_charts(study)[0] == "means: visit, arm"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from xlinest.cells import Table, XlinestError
 from xlinest.cells.literals import text_literal
+from xlinest.data.time.occasions import first_and_last
 from xlinest.inference.grid.grid_factors import GridFactor
 from xlinest.language.names import quote_name
 from xlinest.reports.formulas import model_call, more_options
@@ -39,10 +40,18 @@ def _named(*factors: GridFactor) -> str:
 
 
 def _crossed(study: Study) -> Iterator[tuple[GridFactor, GridFactor]]:
-    """Yield the pairs of factors that share a term, each with the one that has more levels first."""
+    """Yield the pairs of factors that share a term, with the one for a chart's x axis first.
+
+    That is the one with too many levels for colors, else the one of visits, else the one with more levels.
+    """
+
+    def claim(factor: GridFactor) -> tuple[bool, int]:
+        count = len(factor.levels)
+        return count > MOST_COLORS or bool(first_and_last(factor.label, factor.levels)), count
+
     for pair in itertools.combinations(study.subject.grid.factors, 2):
         if any(all(factor.is_in(term) for factor in pair) for term in study.model.formula.terms):
-            first, second = sorted(pair, key=lambda factor: -len(factor.levels))
+            first, second = sorted(pair, key=claim, reverse=True)
             yield first, second
 
 

@@ -26,7 +26,7 @@ _LEFT_OUT_STATISTICS = ("RSS", "Uncentered adjusted R-squared", "Uncentered F", 
 _COUNTS = ("Rows", "Residual df", "Model df", "Groups")
 _IN_UNITS = ("Residual SE", "SD")
 _SPARE_POINTS = 100
-_NUMBER_WIDTH, _WIDEST_HEADER, _PAGE_WIDTH = 11.5, 20, 106
+_NUMBER_WIDTH, _WIDEST_TEXT, _PAGE_WIDTH = 11.5, 20, 106
 """In characters."""
 
 
@@ -43,9 +43,11 @@ def report_sheet(study: Study, name: str, along: str = "", by: str = "", points:
     first = label_width(longest)
     widths = [max((_PAGE_WIDTH - first) / (columns - 1), _NUMBER_WIDTH)] * (columns - 1)
     for section in sections:
-        shown = [name for at, name in enumerate(section.table.header) if at and at not in section.left_out]
-        for at, header in enumerate(shown):
-            widths[at] = max(widths[at], min(len(header) + 1, _WIDEST_HEADER))
+        shown = [at for at in range(1, len(section.table.columns)) if at not in section.left_out]
+        for place, at in enumerate(shown):
+            texts = (row[at] for row in section.table.cells())
+            needed = max(len(text) for text in texts if isinstance(text, str)) + 1
+            widths[place] = max(widths[place], min(needed, _WIDEST_TEXT))
     page = Page(name, [first, *widths], _REDO)
     keep_for_dialog(page, json.dumps([along, by]), "Chart")
     is_edited = model_is_edited(page, study)

@@ -1,3 +1,6 @@
+// typescript-eslint needs the API of TypeScript 6, so package.json installs that under the name "typescript".
+// The command `tsc` is TypeScript 7, which is there as "@typescript/native".
+
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";

@@ -2,7 +2,8 @@
 
 from urllib.parse import urlsplit
 
-_PATIENCE = 40_000
+_PATIENCE = 120_000
+"""In milliseconds. One step may start Python anew, which takes long on a busy machine."""
 
 
 class Visit:

@@ -1,21 +1,36 @@
 """What a dialog says about a column of the data."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import wraps
+from weakref import WeakKeyDictionary
 
 from xlinest.cells.wording import counted
 from xlinest.data.column import DataColumn
 from xlinest.data.levels import column_factor, filled_rows
 
-CACHED_COLUMNS = 512
-"""A dialog is described anew at every key press, so the facts of its columns are cached."""
+
+def column_fact[Fact](find: Callable[[DataColumn], Fact]) -> Callable[[DataColumn], Fact]:
+    """Keep a fact for as long as its column lives, since a dialog is described anew at every key press.
+
+    `lru_cache` would keep the columns too, and with them all the cells of every earlier dialog.
+    """
+    facts: WeakKeyDictionary[DataColumn, Fact] = WeakKeyDictionary()
+
+    @wraps(find)
+    def kept(column: DataColumn) -> Fact:
+        if column not in facts:
+            facts[column] = find(column)
+        return facts[column]
+
+    return kept
 
 
-@lru_cache(CACHED_COLUMNS)
+@column_fact
 def levels_of(column: DataColumn) -> list[str]:
     return column_factor(column, filled_rows(column), limited=False).levels
 
 
-@lru_cache(CACHED_COLUMNS)
+@column_fact
 def type_of(column: DataColumn) -> str:
     """Describe a column as in `text, 4 levels` or `number, 2 missing`."""
     if column.is_text:

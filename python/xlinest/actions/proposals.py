@@ -1,11 +1,10 @@
 """What the dialog proposes from the look of the data. The user sees each proposal, and can change it."""
 
 import re
-from functools import lru_cache
 
 import numpy as np
 
-from xlinest.actions.column_facts import CACHED_COLUMNS, levels_of
+from xlinest.actions.column_facts import column_fact, levels_of
 from xlinest.cells import XlinestError
 from xlinest.data.column import DataColumn
 from xlinest.data.dataset import Dataset
@@ -70,7 +69,7 @@ def is_yes_or_no(column: DataColumn) -> bool:
     return column.is_text and {level.casefold() for level in levels_of(column)} in _ANSWERS
 
 
-@lru_cache(CACHED_COLUMNS)
+@column_fact
 def family_for(response: DataColumn) -> str:
     """Give the family that the response seems to need.
 
@@ -81,13 +80,14 @@ def family_for(response: DataColumn) -> str:
         return "logistic" if len(levels_of(response)) == 2 else "normal"
     values = response.numbers[filled_rows(response)]
     values = values[np.isfinite(values)]
-    if np.unique(values).tolist() == [0, 1]:
+    zeros, ones = np.count_nonzero(values == 0), np.count_nonzero(values == 1)
+    if zeros and ones and zeros + ones == len(values):
         return "logistic"
     return "negbin" if _look_like_counts(values) else "normal"
 
 
 def _look_like_counts(values: np.ndarray) -> bool:
-    """Give small whole numbers from 0 that tail off to the right.
+    """Tell whether these are small whole numbers from 0 that tail off to the right.
 
     Ratings do not: they stop at the scale's top.
     """

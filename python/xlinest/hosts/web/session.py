@@ -1,5 +1,6 @@
 """What lasts between requests: the file that the page has open, and the state of the dialog."""
 
+import gc
 import io
 import tempfile
 import zipfile
@@ -40,7 +41,8 @@ class Session:
 
     def open_file(self, name: str, content: bytes) -> list[Json]:
         """Give the name and the first rows of each visible sheet that has data."""
-        self._sheets, self._state, self._result = {}, None, None
+        self._sheets = {}
+        self._replace_dialog(None)
         self._sheets = {block.sheet or "": block for block in _sheets_of(name, content)}
         return [{"name": name, "cells": asdict(_first_rows(block))} for name, block in self._sheets.items()]
 
@@ -49,10 +51,11 @@ class Session:
         if isinstance(source, str):
             data = self._sheets[source]
             check_size(data.height * data.width)
-            self._state = actions.start(action, Selection(source, (source,), data))
+            selection = Selection(source, (source,), data)
         else:
-            self._state = actions.start(action, _selection(**source))
-        return asdict(actions.view(self._state)) if self._state.asks else None
+            selection = _selection(**source)
+        self._replace_dialog(state := actions.start(action, selection))
+        return asdict(actions.view(state)) if state.asks else None
 
     def edit(self, field: str, value: Any) -> Json:
         self._state = actions.edit(self._open, field, value)
@@ -79,6 +82,13 @@ class Session:
     def workbook(self) -> Json:
         sheet = self._result or actions.sheet(self._open)
         return {"name": f"{sheet.name}.xlsx", "content": _workbook(sheet, self._open.task.workspace.data)}
+
+    def _replace_dialog(self, state: State | None) -> None:
+        """A dialog holds its data in cycles, and the worker's collector would seldom get to them."""
+        was_open = self._state is not None
+        self._state, self._result = state, None
+        if was_open:
+            gc.collect()
 
     @property
     def _open(self) -> State:

@@ -22,6 +22,12 @@ def test_cells_come_back_as_they_were_whatever_their_mix(height):
     assert typed(unpacked(packed(rows))) == typed(rows)
 
 
+def test_a_tall_table_keeps_its_header_its_whole_numbers_and_its_booleans():
+    rows = [["n", "flag", 3.0], *([n, n % 2 == 0, f"{n % 300}"] for n in range(1000))]
+    expected = [rows[0], *([float(n), *rest] for n, *rest in rows[1:])]
+    assert typed(unpacked(packed(rows))) == typed(expected)
+
+
 def test_only_the_very_same_large_range_is_shared():
     rows = [[float(n), "a"] for n in range(6000)]
     first = unpacked(packed(rows))

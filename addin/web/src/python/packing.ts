@@ -36,8 +36,14 @@ export function packed(rows: Cell[][]): Packed {
 export function unpacked<Other>(cells: Packed, convert: (other: Cell) => Other): (number | Other)[][] {
   const [numbers, codes] = [new Float64Array(cells.numbers), new Int32Array(cells.codes)];
   const others = cells.others.map(convert);
-  const all = Array.from(numbers, (number, at) => others[(codes[at] ?? 0) - 1] ?? number);
-  return Array.from({ length: all.length / cells.width }, (_, row) =>
-    all.slice(row * cells.width, (row + 1) * cells.width),
-  );
+  const rows: (number | Other)[][] = [];
+  for (let start = 0; start < numbers.length; start += cells.width) {
+    const row: (number | Other)[] = [];
+    for (let at = start; at < start + cells.width; at++) {
+      const code = codes[at];
+      row.push((code ? others[code - 1] : numbers[at]) as number | Other);
+    }
+    rows.push(row);
+  }
+  return rows;
 }

@@ -6,13 +6,14 @@ second array has 0 for each number, and for any other cell its place, from 1, in
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any, TypedDict
 
 import numpy as np
 
-from xlinest.cells import Cell, CellError, Value, limits
+from xlinest.cells import Block, Cell, CellError, Value, limits
 from xlinest.cells.values import ERRORS_BY_TEXT
+from xlinest.data.grid import Grid
+from xlinest.data.split import Other
 
 CELLS = 5_000_000
 """The most in a range or a file. A browser gives a page far less memory than the computer has."""
@@ -26,7 +27,10 @@ class Packed(TypedDict):
     """Texts, booleans, None for a blank, and `{"error": "#N/A"}`."""
 
 
+_TALL = 200
+"""A result of fewer rows is packed in one go, and not column by column."""
 _LARGE = 10_000
+"""A range of fewer cells is unpacked anew for each formula."""
 type Rows = tuple[tuple[Cell, ...], ...]
 _recent: deque[tuple[Packed, Cell, Rows]] = deque(maxlen=2)
 
@@ -71,16 +75,27 @@ def _decoded(other: Any) -> Any:
 
 
 def packed(rows: Sequence[Sequence[Value]]) -> Packed:
-    cells: list[Any] = list(chain.from_iterable(rows))
-    codes = np.zeros(len(cells), np.int32)
-    others: dict[Value, int] = {}
-    for place in [place for place, cell in enumerate(cells) if type(cell) is not float]:
-        cell = cells[place]
-        if isinstance(cell, str | bool | CellError):
-            codes[place], cells[place] = others.setdefault(cell, len(others) + 1), 0.0
+    grid = Grid(Block(rows))
+    numbers, codes = np.zeros(len(grid.cells)), np.zeros(len(grid.cells), np.int32)
+    others: dict[Other, int] = {}
+    for places in _runs_of_one_kind(grid):
+        split, where = grid.split(places), slice(places.start, places.stop, places.step)
+        if split.numbers is not None:
+            numbers[where] = split.numbers
+        if split.codes is not None:
+            own = [others.setdefault(other, len(others) + 1) for other in split.others]
+            codes[where] = np.array([*own, 0])[split.codes]  # A number's code of -1 finds the 0.
+    numbers[codes > 0] = 0.0
     return Packed(
-        width=len(rows[0]),
-        numbers=np.array(cells, float).tobytes(),
+        width=grid.width,
+        numbers=numbers.tobytes(),
         codes=codes.tobytes(),
         others=[{"error": other.value} if isinstance(other, CellError) else other for other in others],
     )
+
+
+def _runs_of_one_kind(grid: Grid) -> list[range]:
+    """Below its header a column is mostly all numbers or all text, and either is split quickly."""
+    if grid.height < _TALL:
+        return [range(len(grid.cells))]
+    return [range(grid.width), *(grid.column(column, 1) for column in range(grid.width))]

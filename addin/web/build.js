@@ -33,16 +33,7 @@ function installedLibraries() {
   const cache = here("node_modules/.cache/xlinest", key);
   if (!fs.existsSync(path.join(cache, "libraries.txz"))) {
     const { info } = JSON.parse(read("node_modules/pyodide/pyodide-lock.json"));
-    const pip = [
-      "-m",
-      "pip",
-      "install",
-      "--quiet",
-      "--no-deps",
-      "--no-compile",
-      "--only-binary=:all:",
-      "--upgrade",
-    ];
+    const pip = "-m pip install --quiet --no-deps --no-compile --only-binary=:all: --upgrade".split(" ");
     pip.push("--python-version", info.python, "--platform", `pyemscripten_${info.abi_version}_wasm32`);
     pip.push("--target", path.join(cache, "packages"), "--requirement", here("requirements.txt"));
     const python = process.env.PYTHON ?? (process.platform === "win32" ? "py" : "python3");
@@ -53,7 +44,7 @@ function installedLibraries() {
 
 function bundle(entries, options) {
   const entryPoints = entries.map((entry) => here("src", entry));
-  const target = ["es2022", "safari16"];
+  const target = ["es2022", "safari16"]; // Excel for Mac runs an add-in in the system's own Safari.
   return esbuild.build({
     entryPoints,
     target,

@@ -35,10 +35,7 @@ async function open(name: string, content: () => Promise<Blob>): Promise<void> {
   const opened = await step(`Reading ${name}`, async (signal) => {
     const file = await content();
     if (file.size > CATALOG.most_file_bytes) {
-      const [most, size] = [CATALOG.most_file_bytes / 1e6, Math.ceil(file.size / 1e6)].map(String) as [
-        string,
-        string,
-      ];
+      const [most, size] = [String(CATALOG.most_file_bytes / 1e6), String(Math.ceil(file.size / 1e6))];
       throw new Error(
         `The limit is ${most} MB for a file in a browser, but ${name} has ${size}; keep only the needed columns.`,
       );

@@ -32,7 +32,9 @@ class Excel:
         self.blank = 0
         """How a blank cell reaches a custom function: desktop Excel passes 0, and the web null."""
         self.batches, self._faults = 0, visit.faults
-        self._results, self._ids, self.kept = {}, itertools.count(1), {}
+        self._results, self._ids = {}, itertools.count(1)
+        self.kept = {}
+        """The objects that office.js may refer to again, by their ids."""
         visit.allowed += (OFFICE_JS,)
         visit.context.route(f"{OFFICE_JS}**", self._serve_library)
         self.page.expose_function("askExcel", self._answer)
@@ -81,6 +83,7 @@ class Excel:
         return self.blank if cell is None else cell
 
     def set_invocation_array_results(self, results):
+        """office.js calls this with the results of custom functions."""
         for number, succeeded, rows, *_ in results:
             assert succeeded, rows
             self._results[number] = [list(map(_shown, row)) for row in rows]

@@ -8,6 +8,7 @@ import pytest
 
 import xlinest
 from tests.checkout import ROOT
+from tests.hosts.web.screens import click_ok, downloaded, fits_the_width, previewed
 from xlinest.actions import Selection, edit, sheet, start
 from xlinest.data.files import read_block
 from xlinest.hosts.web.screen import parts_of
@@ -40,26 +41,11 @@ def drop(page, name, content):
     page.evaluate(_DROP, [name, list(content) if isinstance(content, bytes) else content])
 
 
-def previewed(page):
-    return page.locator("form[aria-busy=false] .summary").inner_text()
-
-
 def fit(page, model):
     page.fill("#field-model", model)
     previewed(page)
-    page.get_by_role("button", name="OK", exact=True).click()
+    click_ok(page)
     page.wait_for_selector(".report")
-
-
-def downloaded(page, **options):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download workbook").press("Enter")
-    assert download.value.suggested_filename.endswith(".xlsx")
-    return openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()), **options)
-
-
-def fits_the_width(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_it_shows_progress_while_it_starts(page):
@@ -113,7 +99,7 @@ def test_stacked_data_is_opened_for_the_next_fit(page):
     previewed(page)
     page.click("#button-stack")
     previewed(page)
-    page.get_by_role("button", name="OK", exact=True).click()
+    click_ok(page)
     page.wait_for_selector("#file:has-text('Stacked')")
     assert "9 rows used" in previewed(page)
 
@@ -204,9 +190,9 @@ def test_a_worker_that_dies_is_replaced(page):
     page.fill("#field-model", MODEL)
     summary = previewed(page)
     page.workers[0].evaluate("() => { JSON.parse = () => { throw new RangeError('Out of memory') } }")
-    page.get_by_role("button", name="OK", exact=True).click()
+    click_ok(page)
     assert "Python stopped" in page.get_by_role("alert").inner_text()
-    page.get_by_role("button", name="OK", exact=True).click()
+    click_ok(page)
     assert "rank[Prof]" in page.locator(".report").inner_text() and "397 rows used" in summary
 
 

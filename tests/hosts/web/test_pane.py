@@ -1,15 +1,13 @@
 """The task pane's buttons, through Microsoft's office.js in Chromium, on a simulated workbook."""
 
-import io
 import re
 from dataclasses import replace
 
-import openpyxl
 import pytest
 
 from tests.hosts.web.hosting import WEB
 from tests.hosts.web.office import Excel
-from tests.hosts.web.test_page import downloaded, fits_the_width, previewed
+from tests.hosts.web.screens import click_ok, downloaded, fits_the_width, previewed
 from tests.hosts.web.workbook import Formula, Workbook
 from xlinest import CellError
 from xlinest.actions import ACTIONS, Selection, Verb, commit, edit, start
@@ -53,7 +51,7 @@ def click(excel, action, **fields):
             page.fill(f"#field-{field}", text)
         previewed(page)
         assert fits_the_width(page)
-        page.get_by_role("button", name="OK", exact=True).click()
+        click_ok(page)
     page.wait_for_selector("body:not(.busy)")
     return page.locator("#message p").all_inner_texts()
 
@@ -108,9 +106,7 @@ def test_freeze_and_share_give_a_download_on_the_web(excel):
     for action in ("freeze", "share"):
         click(excel, action)
         previewed(excel.page)
-        with excel.page.expect_download() as download:
-            excel.page.get_by_role("button", name="OK", exact=True).click()
-        (copy,) = openpyxl.load_workbook(io.BytesIO(download.value.path().read_bytes()))
+        (copy,) = downloaded(excel.page, "OK")
         assert "limit[Limitsiz]" in [cell for row in copy.values for cell in row]
         excel.page.wait_for_selector("#home")
 
@@ -136,7 +132,7 @@ def test_no_filled_cell_is_replaced(excel):
     previewed(excel.page)
     excel.book.add(PLANS.sheet, [["typed meanwhile"]], top=5, left=6)
     before = dict(excel.book.worksheets.active.cells)
-    excel.page.get_by_role("button", name="OK", exact=True).click()
+    click_ok(excel.page)
     assert "some are filled" in excel.page.get_by_role("alert").inner_text()
     assert excel.book.worksheets.active.cells == before
     excel.page.get_by_role("button", name="Cancel").click()
@@ -146,7 +142,7 @@ def test_a_plan_that_fails_leaves_the_workbook_as_it_was(excel):
     click(excel, "fit")
     previewed(excel.page)
     excel.book.refuses_formulas = True
-    excel.page.get_by_role("button", name="OK", exact=True).click()
+    click_ok(excel.page)
     assert "The workbook is as it was" in excel.page.get_by_role("alert").inner_text()
     assert [sheet.name for sheet in excel.book.worksheets.items] == [PLANS.sheet]
     excel.page.get_by_role("button", name="Cancel").click()

@@ -15,19 +15,11 @@ from xlinest import distributions
 
 
 def run_tests(site, paths, *folders, setup=""):
-    options = [
-        "-q",
-        "--durations=5",
-        "--tb=short",
-        "--capture=sys",
-        "--assert=plain",
-        "-p",
-        "no:cacheprovider",
-    ]
-    options += ["-p", "no:faulthandler", "--disable-plugin-autoload", *map(str, paths)]
+    """Give how many passed. None may fail or be skipped."""
+    options = ["-q", "--tb=short", "--capture=sys", "--assert=plain", "--disable-plugin-autoload"]
+    options += ["-p", "no:cacheprovider", "-p", "no:faulthandler", *map(str, paths)]
     done = in_pyodide(site, f"{setup}\nimport pytest\nint(pytest.main({options}))", *folders)
     assert done.returncode == 0, done.stdout[-5000:] + done.stderr[-2000:]
-    print(done.stdout[-2000:])
     assert "skipped" not in done.stdout
     return int(re.search(r"(\d+) passed", done.stdout)[1])
 

@@ -4,7 +4,6 @@ It holds cells and formulas, and calculates nothing.
 """
 
 import base64
-import copy
 import io
 import itertools
 import re
@@ -155,7 +154,7 @@ class Worksheet:
 
     def copy(self, _position, _anchor):
         self.book.add(name := f"{self.name} (2)")
-        self.book.worksheets.get_item(name).cells = copy.copy(self.cells)
+        self.book.worksheets.get_item(name).cells = dict(self.cells)
         return self.book.worksheets.get_item(name)
 
 
@@ -210,7 +209,10 @@ class Range:
                 raise ApiError("InvalidOperation", "You can't change part of an array.")
             sheet.fixed_arrays.remove(array)
         for place, cell in cells.items():
-            sheet.cells.pop(place, None) if cell is None else sheet.cells.update({place: cell})
+            if cell is None:
+                sheet.cells.pop(place, None)
+            else:
+                sheet.cells[place] = cell
 
     @property
     def number_format(self):

@@ -91,11 +91,12 @@ function typed(value: Cell, type: Excel.RangeValueType | undefined): Cell {
 
 /** Makes null of each 0 whose cell is empty. False if the cells are not the ones that the rows came from. */
 export async function restoreBlanks(place: Place, rows: Cell[][]): Promise<boolean> {
-  const first = rows.reduce((least, row) => Math.min(least, row.indexOf(0) >>> 0), place.width);
-  const last = rows.reduce((most, row) => Math.max(most, row.lastIndexOf(0)), -1);
-  if (last < 0) return true;
-  const withZeros = { ...place, left: place.left + first, width: last - first + 1 };
-  for await (const [piece, top] of pieces(withZeros, "valueTypes")) {
+  const withZeros = rows.filter((row) => row.includes(0));
+  if (!withZeros.length) return true;
+  const first = withZeros.reduce((least, row) => Math.min(least, row.indexOf(0)), Infinity);
+  const last = withZeros.reduce((most, row) => Math.max(most, row.lastIndexOf(0)), 0);
+  const columns = { ...place, left: place.left + first, width: last - first + 1 };
+  for await (const [piece, top] of pieces(columns, "valueTypes")) {
     for (const [row, types] of piece.valueTypes.entries()) {
       const cells = rows[top + row] ?? [];
       for (const [column, type] of types.entries()) {

@@ -100,7 +100,7 @@ export interface ShownCell {
 export interface ShownSeries {
   x: (number | string | null)[];
   y: (number | null)[];
-  mark: string;
+  mark: "POINTS" | "LINE" | "JOINED" | "BAND" | "GUIDE" | "UNSEEN" | "NAME";
   color: string;
   symbol: string;
   name: string;
@@ -109,7 +109,7 @@ export interface ShownSeries {
 }
 
 export interface ShownChart {
-  kind: string;
+  kind: "SCATTER" | "STRIPS" | "LEVELS" | "HISTOGRAM" | "BARS";
   title: string;
   x_title: string;
   y_title: string;
@@ -125,7 +125,7 @@ export type Part = { text: ShownCell } | { table: ShownCell[][] } | { charts: Sh
 
 export interface Operations {
   calculate: { given: { name: string; sent: (SentRange | null)[] }; result: Packed };
-  repairs: { given: { areas: string[][][] }; result: Repair[] };
+  repairs: { given: { areas: { row: number; column: number; formulas: string[][] }[] }; result: Repair[] };
   open_file: { given: { name: string; content: ArrayBuffer }; result: { name: string; cells: Preview }[] };
   start: { given: { action: string; source: SentSelection | string }; result: View | null };
   edit: { given: { field: string; value: FieldValue }; result: View };
@@ -135,9 +135,8 @@ export interface Operations {
   workbook: { given: object; result: { name: string; content: ArrayBuffer } };
 }
 
-/** A rectangle of one area whose cells all hold the same call of ours. */
+/** A rectangle of a sheet whose cells all hold the same call of ours. */
 export interface Repair {
-  area: number;
   row: number;
   column: number;
   height: number;

@@ -13,7 +13,11 @@ import type { PyBuffer } from "pyodide/ffi";
 type Special = (first: number, second: number, third: number) => number;
 
 const FUNCTIONS = {
-  ...{ erfc, igamc, lgam, ndtri, psi },
+  erfc,
+  igamc,
+  lgam,
+  ndtri,
+  psi,
   betainc: (a, b, x) => betainc(x, a, b),
   betaincc: (a, b, x) => betainc(x, a, b, true, true),
   betaincinv: (a, b, p) => betaincinv(p, a, b),

@@ -5,6 +5,8 @@ import type { Reply, Request } from "./engine";
 import { ARCHIVES, startPython } from "./runtime";
 
 const DOWNLOAD_SHARE = 0.7;
+/** The download is taken to be at least this long, since a server need not tell its length. */
+const LEAST_BYTES = 3e6;
 const folder = new URL(".", import.meta.url).href;
 const bytes = { expected: 0, loaded: 0 };
 
@@ -20,7 +22,7 @@ async function download(name: string): Promise<Uint8Array> {
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, output) {
       bytes.loaded += chunk.length;
-      send({ progress: DOWNLOAD_SHARE * Math.min(1, bytes.loaded / Math.max(bytes.expected, 3e6)) });
+      send({ progress: DOWNLOAD_SHARE * Math.min(1, bytes.loaded / Math.max(bytes.expected, LEAST_BYTES)) });
       output.enqueue(chunk);
     },
   });

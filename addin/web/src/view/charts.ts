@@ -1,4 +1,4 @@
-/** A report's chart, drawn at the width that it has on the screen. reports/charts.py names the kinds. */
+/** A report's chart, drawn at the width that it has on the screen. tables/drawing.py names the kinds. */
 
 import * as Plot from "@observablehq/plot";
 import { format, isDateFormat } from "numfmt";
@@ -6,7 +6,7 @@ import type { ShownChart, ShownSeries } from "../python/operations";
 import { make } from "./dom";
 
 const GRAY = "#595959";
-const CHARACTER = 6.5;
+const CHARACTER_PIXELS = 6.5;
 /** Above this many points, markers are smaller. */
 const CROWD = 100;
 
@@ -66,7 +66,7 @@ function labelsOf(chart: ShownChart): string[] {
 }
 
 function widest(texts: string[]): number {
-  return CHARACTER * Math.max(0, ...texts.map((text) => text.length));
+  return CHARACTER_PIXELS * Math.max(0, ...texts.map((text) => text.length));
 }
 
 function frame(chart: ShownChart, width: number): Plot.PlotOptions {
@@ -197,7 +197,7 @@ function valueAxis(chart: ShownChart): Plot.AxisYOptions {
   return { ...label, tickSize: 0, ...(chart.shares.includes("y") && { tickFormat: percent }) };
 }
 
-function marksOf(series: ShownSeries, kind: string): Plot.Markish[] {
+function marksOf(series: ShownSeries, kind: ShownChart["kind"]): Plot.Markish[] {
   const { mark, color } = series;
   const [points, at] = [pointsOf(series), { x: "x", y: "y" }];
   if (kind === "HISTOGRAM") return [Plot.barY(points, { ...at, fill: color })];
@@ -216,9 +216,15 @@ function marksOf(series: ShownSeries, kind: string): Plot.Markish[] {
     strokeWidth: 1,
     strokeDasharray: "4 3",
   });
-  const marks = { POINTS: [dots], UNSEEN: [dots], JOINED: [line, dots], GUIDE: [guide], BAND: [guide] }[
-    mark
-  ] ?? [line];
+  const marks = {
+    POINTS: [dots],
+    UNSEEN: [dots],
+    LINE: [line],
+    JOINED: [line, dots],
+    GUIDE: [guide],
+    BAND: [guide],
+    NAME: [],
+  }[mark];
   const errors = Plot.ruleX(points, { x: "x", y1: "low", y2: "high", stroke: color, marker: "tick" });
   return series.below.length ? [errors, ...marks] : marks;
 }

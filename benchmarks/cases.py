@@ -167,6 +167,13 @@ def _two_factors(levels: tuple[int, int], terms: str, family: str = "") -> Case:
     )
 
 
+def _absorbed(label: str, factors: str, **options: str) -> Case:
+    errors = f"cluster = ~ {options['cluster']}" if options else "vcov = 'iid'"
+    peers = _fixest(f"y ~ x1 + x2 | {factors.replace(',', ' +')}", more=errors)
+    arguments = ALL, f"y ~ x1 + x2 + absorb({factors})"
+    return Case("LM_COEF", arguments, peers, options, f"absorb(), {label}", shapes.panel, (None, LARGE))
+
+
 _BY_SHOP = "sales ~ ln(price) + age"
 _DUNNETT = "list(summary(h <- multcomp::glht(m, multcomp::mcp(region = 'Dunnett'))), confint(h))"
 
@@ -200,6 +207,11 @@ FURTHER = [
         for family in ("", "poisson")
         for levels in list(_CROSSED)[:3]
     ),
+    _absorbed("workers who seldom change firms", "worker, firm"),
+    _absorbed("a panel with clustered errors", "worker, year", cluster="worker"),
+    _absorbed("levels of very unequal size", "customer, item"),
+    _absorbed("three factors", "customer, item, year"),
+    _absorbed("three large factors", "customer, item, firm"),
     Case(
         "LM_EACH",
         (ALL, _BY_SHOP, "shop"),

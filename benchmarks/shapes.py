@@ -71,6 +71,24 @@ def crossed(rows: int, first: int, second: int) -> dict[str, np.ndarray]:
     return responses | {"x1": x[0], "x2": x[1], "x3": x[2]} | factors
 
 
+def panel(rows: int) -> dict[str, np.ndarray]:
+    """Make two numbers, workers who mostly stay with one firm for ten years, and customers and items.
+
+    The customers and the items follow Zipf's law, so a few have many of the rows and most have few.
+    """
+    rng = np.random.default_rng(6)
+    worker, year = np.divmod(np.arange(rows), 10)
+    usual, other = rng.integers(rows // 100, size=(2, rows))
+    codes = {"worker": worker, "year": year, "firm": np.where(rng.random(rows) < 0.03, other, usual[worker])}
+    for name, levels in (("customer", rows // 12), ("item", rows // 100)):
+        shares = 1 / np.arange(1, levels + 1)
+        codes[name] = rng.choice(levels, rows, p=shares / shares.sum())
+    effects = sum(rng.normal(0, 0.4, own.max() + 1)[own] for own in codes.values())
+    x1, x2 = rng.normal(size=(2, rows)) + effects / 2
+    numbers = {"y": x1 - x2 + effects + rng.normal(size=rows), "x1": x1, "x2": x2}
+    return numbers | {name: _labels(name, own) for name, own in codes.items()}
+
+
 def wide(rows: int, count: int) -> dict[str, np.ndarray]:
     """Make `count` numbers, of which a tenth matter, and a factor `g`."""
     rng = np.random.default_rng(5)
@@ -84,10 +102,7 @@ def _labels(prefix: str, codes: np.ndarray) -> np.ndarray:
 
 
 def cells(columns: dict[str, np.ndarray]) -> list[list]:
-    """Make rows under a header, as a host hands them over: each cell is an object of its own.
-
-    NaN is blank.
-    """
+    """Make rows under a header, as a host hands them over. Each cell is its own object, and NaN is blank."""
     lists = ([cell if cell == cell else None for cell in values.tolist()] for values in columns.values())
     return [list(columns), *map(list, zip(*lists, strict=True))]
 

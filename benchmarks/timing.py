@@ -29,9 +29,7 @@ def seconds(action, clock=time.perf_counter) -> float:
 
 
 def best(measure, patience: float = 2.0) -> float:
-    """Give the least that `measure` returns in `patience` seconds, and in at least 3 runs unless they are
-    long.
-    """
+    """Give the least that `measure` returns in `patience` seconds, or in 3 runs unless they are long."""
     times, start = [measure()], time.perf_counter()
     while (spent := time.perf_counter() - start + times[0]) < patience * (5 if len(times) < 3 else 1):
         if math.isnan(spent):

@@ -31,7 +31,7 @@ def find_header(grid: Grid, names: Collection[str]) -> int:
         if score > best_score:
             best, best_score = row, score
         searched += 1
-        if searched == _ROWS_SEARCHED:
+        if searched == _ROWS_SEARCHED or best_score == (len(wanted), grid.width):
             break
     if best is None:
         raise DataError("The range is empty; point it at the data, with its header row.")

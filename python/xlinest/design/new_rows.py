@@ -58,7 +58,8 @@ class NewRows:
         self.usable = np.flatnonzero(self._usable)
         self.exposures = None if exposures is None else exposures[self.usable]
         """Those of the usable rows, if the model has an exposure and the new data has its columns."""
-        self.values = {variable: array[..., self._usable[rows]] for variable, array in values.items()}
+        kept = slice(None) if len(self.usable) == len(rows) else self._usable[rows]
+        self.values = {variable: array[..., kept] for variable, array in values.items()}
 
     def _add_derived(self, variables: Sequence[Variable]) -> None:
         """Add the lags and the comparisons of text, unless the new rows bring them under that header."""
@@ -136,9 +137,10 @@ class NewRows:
             place = column.cells_named(np.array([row]), show=True)
             reason = f"{quoted(column.name)} needs a number, but {place} is none."
             self._reject(row, error, str(column.failure(np.array([row]))) if is_plain else reason)
-        gap = f"{quoted(column.name)} has no value."
-        for row in _rows(column.missing):
-            self._reject(row, CellError.NA, gap)
+        if (missing := column.missing) is not None:
+            gap = CellError.NA, f"{quoted(column.name)} has no value."
+            self.problems |= dict.fromkeys(_rows(missing & self._usable), gap)
+            self._usable &= ~missing
 
     def _reject(self, row: int, error: CellError, reason: str) -> None:
         self.problems.setdefault(row, (error, reason))

@@ -134,6 +134,5 @@ def _lies_within(subject: Variable, treatment: Variable, variables: Variables) -
     if treatment.kind == "poly":
         return False
     own, outer = variables.factor(subject), variables.values(treatment)
-    of_subject = np.zeros(len(own.levels), outer.dtype)
-    of_subject[own.codes] = outer
-    return bool((of_subject[own.codes] == outer).all()) and 1 < len(np.unique(of_subject)) < len(own.levels)
+    count = len(own.levels)
+    return subject != treatment and is_within(own.codes, count, outer) and 1 < len(np.unique(outer)) < count

@@ -20,6 +20,7 @@ from xlinest.kernel.matrix import Floats, Ints
 
 _FEW_CELLS = 20_000
 _CANCELLED = 1e-8
+_SAFE_SQUARE = 1e40
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,16 @@ class Contrasts:
         sizes = np.ldexp(1.0, np.frexp(self.largest())[1] - 1)
         return self.scaled(1 / sizes), sizes
 
+    def squarable(self) -> tuple[Self, Floats]:
+        """Do as `normalized` does, but only if a contrast is too large or too small to be squared."""
+        with np.errstate(over="ignore"):
+            squares = sum(
+                np.einsum("ij,ij->i", part, part)
+                for part in (self.level_weights, self.average_weights, self.dense)
+            )
+        is_safe = np.all((squares > 1 / _SAFE_SQUARE) & (squares < _SAFE_SQUARE))
+        return (self, np.ones(len(self))) if is_safe else self.normalized()
+
     def largest_on_groups(self) -> Floats:
         """Give about the size of each contrast's largest weight on a group."""
         return _largest(np.concatenate([self.level_weights, self.average_weights], axis=1))
@@ -127,10 +138,10 @@ class Contrasts:
 
     def times(self, table: Floats) -> Floats:
         """Compute `full() @ table`."""
-        multiply = _sparse_product if table.size > _FEW_CELLS and table.ndim == 2 else np.matmul
-        return np.asarray(
-            self.groups_times(table[: self.groups]) + multiply(self.dense, table[self.groups :])
-        )
+        rest = table[self.groups :]
+        product = _sparse_product(self.dense, rest) if rest.size > _FEW_CELLS else self.dense @ rest
+        product += self.groups_times(table[: self.groups])
+        return np.asarray(product)
 
     def group_squares(self, factors: Floats) -> Floats:
         """Compute `on_groups() ** 2 @ factors`, by multiplying out the square of S + A M."""
@@ -154,10 +165,10 @@ def _sparse_product(rows: Floats, table: Floats) -> Floats:
     filled = rows != 0
     several = np.count_nonzero(filled, axis=1) > 1
     used = np.flatnonzero(filled[several].any(axis=0))
-    if several.all() and len(used) == len(table) or not len(table):
+    if several.all() and len(used) == len(table):
         return np.asarray(rows @ table)
     product: Floats = table[filled.argmax(axis=1)]
-    product *= rows.sum(axis=1, keepdims=True)
+    np.multiply(product.T, rows.sum(axis=1), out=product.T)
     product[several] = rows[several].take(used, axis=1) @ table[used]
     return product
 

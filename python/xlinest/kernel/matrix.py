@@ -71,11 +71,14 @@ def squares(vector: Floats, weights: Floats | None) -> float:
     return float((vector if weights is None else vector * weights) @ vector)
 
 
-def is_within(inner: Ints, count: int, outer: Ints) -> bool:
-    """Tell whether the rows of each of `count` inner cells all lie in one outer cell."""
-    outer_of = np.zeros(count, np.intp)
-    outer_of[inner] = outer
-    return bool((outer_of[inner] == outer).all())
+def is_within(inner: Ints, count: int, outer: Ints | Floats) -> bool:
+    """Tell whether the rows of each of `count` inner cells all have one outer cell, or one value."""
+    outer_of = np.zeros(count, outer.dtype)
+    for rows in (slice(_ROWS_IN_CACHE), slice(None)):  # the first rows usually settle it
+        outer_of[inner[rows]] = outer[rows]
+        if (outer_of.take(inner[rows]) != outer[rows]).any():
+            return False
+    return True
 
 
 def _times(a: Floats | None, b: Floats | None) -> Floats | None:
@@ -264,7 +267,7 @@ class Matrix:
         starts = labels * table.shape[1]
         for strip, values in list(zip(self.strips, self.values, strict=True))[1 if first else 0 :]:
             columns = np.where(strip.columns < 0, table.shape[1] - 1, strip.columns - first)
-            at = columns[0] if strip.cells is None else columns[strip.cells[rows]]
+            at = columns[0] if strip.cells is None else columns.take(strip.cells[rows])
             entries = _times(None if values is None else values[rows], vector)
             np.add.at(table.reshape(-1), starts + at, 1.0 if entries is None else entries)
         return table[:, :-1]

@@ -107,8 +107,8 @@ class WeightedModel(Model):
         return sandwich(self.solution, exact.astype(float)) if exact.any() else None
 
     def estimate(self, contrasts: Contrasts, constrained: bool = False) -> Estimates:
-        normalized, sizes = contrasts.normalized()
-        whitened = self.solution.whiten(normalized)
+        scaled, sizes = contrasts.squarable()
+        whitened = self.solution.whiten(scaled)
         inestimable = self._inestimable(whitened, constrained)
         variances, is_singular = self._variances(whitened)
         untestable = inestimable | is_singular

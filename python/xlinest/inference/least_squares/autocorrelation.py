@@ -69,13 +69,13 @@ def _moments(basis: Basis, links: Floats) -> tuple[float, float]:
         changes, first = np.zeros((width, rows.stop - rows.start + 1)), int(rows.start == 0)
         linked = changes[:, first : first + len(whitened) - 1]
         np.subtract(columns[:, 1:], columns[:, :-1], out=linked)
-        linked *= links[padded.start : padded.stop - 1]
+        linked[:, np.flatnonzero(links[padded.start : padded.stop - 1] == 0)] = 0.0
         dense_block += changes[:, 1:] @ changes[:, 1:].T
         images = changes[:, :-1] - changes[:, 1:]  # A times each column
         trace_with_aa += float(np.vdot(images, images))
         images *= entries[rows]
         for sums, image in zip(cross_block, images, strict=True):
-            sums += np.bincount(cells[rows], image, len(sums))
+            np.add.at(sums, cells[rows], image)
     trace += dense_block.trace()
     trace_of_square += 2 * (cross_block**2).sum() + (dense_block**2).sum()
 

@@ -10,8 +10,8 @@ CHANGE = 2 * BEFORE + NOISE
 COLUMNS = {"t": np.arange(30), "before": BEFORE, "after": BEFORE + CHANGE, "change": CHANGE}
 
 
-def fitted(response):
-    return xlinest.fit(COLUMNS, f"{response} ~ before", time="t")
+def fitted(response, terms="before"):
+    return xlinest.fit(COLUMNS, f"{response} ~ {terms}", time="t")
 
 
 @pytest.mark.parametrize("new", [{"before": [1, 3]}, {"t": [30, 31], "before": [1, 3]}])
@@ -25,6 +25,7 @@ def test_a_forecast_asks_for_them():
         fitted("after - before").forecast(2)
 
 
-def test_a_back_test_takes_them_from_the_rows_held_back():
-    computed, stored = (fitted(response).validate(5) for response in ("after - before", "change"))
+@pytest.mark.parametrize("terms", ["before", "before + lag(before)"])
+def test_a_back_test_takes_them_from_the_rows_held_back(terms):
+    computed, stored = (fitted(response, terms).validate(5) for response in ("after - before", "change"))
     assert computed["RMSE"] == pytest.approx(stored["RMSE"])

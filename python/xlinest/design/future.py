@@ -63,20 +63,20 @@ class Future:
 
         formula = design.formula
         self.outcomes = {name.text for name in formula.response.origins} - {self._clock.column.name}
-        if sample.weighting and self.outcomes & set(sample.weight_columns) - set(sample.size_columns):
+        known = {*sample.size_columns, *_unlagged_headers(formula.variables + formula.groupings)}
+        self._unknown = self.outcomes - known
+        """The response's columns, less those that are inputs too, as `before` in after - before ~ before."""
+        if sample.weighting and self._unknown.intersection(sample.weight_columns):
             raise ArgumentError(
                 f"The weights {quoted(sample.weighting.label)} come from the response, which a forecast does "
                 "not know; remove them. For scatter that grows with the response, model its ln() instead."
             )
-        known = {*sample.size_columns, *_unlagged_headers(formula.variables + formula.groupings)}
-        self._unknown = self.outcomes - known
-        """The response's columns, less those that are inputs too, as `before` in after - before ~ before."""
         origins = {name.text: name for one in formula.variables + formula.groupings for name in one.origins}
         self.carried: dict[str, Lag] = {
             header: name.derived
             for header, name in origins.items()
             if isinstance(name.derived, Lag)
-            and name.derived.header in self.outcomes
+            and name.derived.header in self._unknown
             and name.derived.steps < self.ahead.max()
         }
         """The lags of the response that reach into the forecast itself. `rows` has stand-ins for those."""

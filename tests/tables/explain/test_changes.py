@@ -70,3 +70,9 @@ def test_ages_are_occasions_only_where_the_same_subjects_return():
 )
 def test_the_first_and_last_occasion_are_known_only_by_clear_names(header, levels, expected):
     assert first_and_last(header, levels) == expected
+
+
+def test_arms_that_are_numbers_keep_their_header():
+    columns = {"treated": [0, 0, 1, 1] * 2, "when": ["Pre"] * 4 + ["Post"] * 4, "y": [1, 3, 2, 4, 2, 4, 7, 9]}
+    (said,) = xlinest.fit(columns, "y ~ treated * when", detail="brief").explain()["Meaning"]
+    assert "Net of the change for treated 0, treated 1 ends 4 higher" in said

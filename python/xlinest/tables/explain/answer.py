@@ -155,11 +155,12 @@ class _Answer:
 
     def _change_claim(self, found: ArmChanges) -> str:
         name, time = factor_name(found.arm), found.time.columns[0]
-        words, (control, *others) = self._words.within(*(end[0] for end in found.interval)), found.arms
+        words = self._words.within(*(end[0] for end in found.interval))
+        control, *others = (arm if arm[:1].isalpha() else named_level(name, arm) for arm in found.arms)
         first, last = (one if isinstance(one, str) else words.value_of(time, one) for one in found.occasions)
         if not (first[0].isalpha() or words.is_date(found.time)):
             first = named_level(time, first)
-        arms = [named_level(name, control), *others]
+        arms = [named_level(name, found.arms[0]), *others]
         moves = [f"{words.movement(one)} for {arm}" for one, arm in zip(found.changes, arms, strict=True)]
         figures = self._figures(found.differences, found.interval, Slope(""))
         ends = [f"{arm} ends {size}{interval}" for arm, (size, interval) in zip(others, figures, strict=True)]

@@ -168,7 +168,7 @@ _LEAST_SQUARES = [
     Example(
         "The model in words",
         CellCall("LM_EXPLAIN", PLANS, PARALLEL),
-        f'format(coef({_PARALLEL_FIT})["speed"], digits = 3)',
+        f'paste("is", format(coef({_PARALLEL_FIT})["speed"], digits = 2), "higher")',
     ),
     Example(
         "A formula that needs no add-in",

@@ -69,19 +69,18 @@ class _SparseTable:
     def __init__(self, own: Levels, other: Levels, weights: Floats | None) -> None:
         blocks, self._places = own.blocks
         self._columns = list(map(np.append(other.codes, other.size).take, blocks))
-        self._weights = None
-        if weights is not None:
-            padded = np.append(weights, 0.0)
-            self._weights = [padded.take(block).repeat(LANES, axis=1) for block in blocks]
+        self._is_weighted = weights is not None
+        if weights is None:
+            self._weights = [np.ones(len(block)) for block in blocks]
+        else:
+            self._weights = [own.repeat(LANES, axis=1) for own in map(np.append(weights, 0.0).take, blocks)]
 
     def __matmul__(self, vectors: Floats) -> Floats:
-        padded, sums = np.concatenate([vectors, np.zeros((1, LANES))]), []
-        for number, columns in enumerate(self._columns):
+        padded, sums = np.zeros((len(vectors) + 1, LANES)), []
+        padded[:-1] = vectors
+        for columns, weights in zip(self._columns, self._weights, strict=True):
             entries = padded.take(columns, axis=0).reshape(len(columns), columns.shape[1] * LANES)
-            if self._weights is None:
-                sums.append(np.ones(len(columns)) @ entries)
-            else:
-                sums.append(np.einsum("ij,ij->j", self._weights[number], entries))
+            sums.append(np.einsum("ij,ij->j", weights, entries) if self._is_weighted else weights @ entries)
         return np.concatenate(sums).reshape(-1, LANES).take(self._places, axis=0)
 
 

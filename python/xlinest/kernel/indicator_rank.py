@@ -9,6 +9,8 @@ from xlinest.kernel.level_equations import LevelEquations
 from xlinest.kernel.matrix import is_within
 
 _LINKS_PER_LEVEL = 8  # so many rows usually connect all the levels
+_FIRST_ROWS = 5_000
+_MOST_ROUNDS = 20
 _ROUGH = 1e-5
 # What a further dimension of the null space leaves of a random vector has a length of about 1.
 _IS_NULL = 1e-5
@@ -19,7 +21,7 @@ def indicator_rank(factors: Sequence[Levels]) -> int:
     """Find the rank of the factors' indicators: their levels, less those that the others make redundant.
 
     The largest factor must come first. Two factors lose a level for each set of rows that their levels
-    connect. For more there is no such rule, so their null space is measured.
+    connect. For more there is no such rule, so their null space is measured unless it is plainly the least.
     """
     if len(factors) > 2:
         factors = [
@@ -30,7 +32,7 @@ def indicator_rank(factors: Sequence[Levels]) -> int:
     levels = sum(factor.size for factor in factors)
     if len(factors) <= 2:
         return levels - (_connected_sets(*factors) if len(factors) == 2 else 0)
-    return levels - _nullity(factors)
+    return levels - (len(factors) - 1 if _follow_from_one_row(factors) else _nullity(factors))
 
 
 def _connected_sets(first: Levels, second: Levels) -> int:
@@ -52,6 +54,24 @@ def _connected_sets(first: Levels, second: Levels) -> int:
             while not np.array_equal(parents, grandparents := parents[parents]):
                 parents = grandparents
     return int(np.count_nonzero(parents == np.arange(second.size)))
+
+
+def _follow_from_one_row(factors: Sequence[Levels]) -> bool:
+    """Tell whether the effects in one row settle all the others, as a row does its last unknown effect.
+
+    The row is one whose levels have many rows, since from there the most follows.
+    """
+    first = np.prod([factor.counts.take(factor.codes[:_FIRST_ROWS]) for factor in factors], 0, float).argmax()
+    unknown = [np.arange(factor.size) != factor.codes[first] for factor in factors]
+    codes = [factor.codes for factor in factors]
+    for _ in range(_MOST_ROUNDS):
+        unknowns = sum(own.view(np.uint8).take(at) for own, at in zip(unknown, codes, strict=True))
+        settled = np.flatnonzero(unknowns == 1)
+        for own, at in zip(unknown, codes, strict=True):
+            own[at.take(settled)] = False
+        if not len(settled) or not any(own.any() for own in unknown):
+            break
+    return not any(own.any() for own in unknown)
 
 
 def _nullity(factors: Sequence[Levels]) -> int:

@@ -228,6 +228,15 @@ FURTHER = [
         shape=partial(shapes.numeric, count=15),
         sizes=(300, 10_000),
     ),
+    Case(
+        "LM_FORECAST",
+        (ALL, "y ~ t + (1 | store)", 6),
+        {"nlme": "predict(nlme::lme(y ~ t, d, ~ 1 | store, nlme::corAR1(0, ~ t | store), method = 'ML'))"},
+        {"time": "t", "panel": "store"},
+        "200 series with random intercepts",
+        shapes.series,
+        (None, 7_200),
+    ),
     # R's `step` takes many minutes on this.
     Case("LM_STEP", (ALL, "y ~ ."), {}, {}, "200 columns", partial(shapes.wide, count=199), (None, 10_000)),
 ]

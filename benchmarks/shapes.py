@@ -89,6 +89,15 @@ def panel(rows: int) -> dict[str, np.ndarray]:
     return numbers | {name: _labels(name, own) for name, own in codes.items()}
 
 
+def series(rows: int) -> dict[str, np.ndarray]:
+    """Make 36 periods of each of some stores, with a common trend and errors that carry over."""
+    rng = np.random.default_rng(7)
+    store, t = np.divmod(np.arange(rows), 36)
+    errors = np.convolve(rng.normal(size=rows), 0.5 ** np.arange(9), "same")
+    y = rng.normal(0, 2, store.max() + 1)[store] + t / 10 + errors
+    return {"y": y, "t": t + 1.0, "store": _labels("Store", store)}
+
+
 def wide(rows: int, count: int) -> dict[str, np.ndarray]:
     """Make `count` numbers, of which a tenth matter, and a factor `g`."""
     rng = np.random.default_rng(5)

@@ -177,8 +177,8 @@ def lm_vcov(fit: Fit) -> Table:
 def lm_step(fit: Fit, criterion: Text = "AIC") -> Table:
     """A stepwise search for a smaller model. The last row holds the text of the chosen one.
 
-    It starts from the full model, keeps to its rows, and drops or adds a term at a time, respecting
-    marginality.
+    It starts from the full model, keeps to its rows, and drops or adds a term at a time. A term stays while
+    an interaction contains it.
     """
     return step_table(fit.model, criterion)
 

@@ -133,8 +133,8 @@ class Options:
     weights: str = _entry(
         "",
         "a column, or arithmetic such as `1/sd^2`",
-        "inverse variances. Rows of weight 0 are removed first, and a negative weight fails. Prediction "
-        "intervals need its columns in `new_data` too",
+        "how much each row counts, as 1 over its variance. Rows of weight 0 are removed first, and a "
+        "negative weight fails. Prediction intervals need its columns in `new_data` too",
         changes_fit=True,
     )
     se: str = _choice(
@@ -181,7 +181,7 @@ class Options:
     at: tuple[Setting, ...] = _entry(
         (),
         "`speed=20, age=40`",
-        "covariate values for means and lines; by default the mean of the used rows",
+        "values of numeric predictors for means and lines; by default the mean of the used rows",
         read=read_settings,
         repeatable=True,
     )
@@ -204,7 +204,8 @@ class Options:
     )
     detail: str = _choice(
         ("full", "brief"),
-        "whether LM_EXPLAIN reads every coefficient, or gives just the answer in up to three sentences",
+        "whether LM_EXPLAIN reads every coefficient, or gives just the answer in up to three sentences. With "
+        "`brief`, LM_TABLE gives the answers of its first and its last model",
     )
     show: tuple[str, ...] = _entry(
         (),

@@ -44,7 +44,7 @@ def doubt_labeled_sums(rows: NumberRows, closing: list[int]) -> None:
     scattered = [row for row, label in rows.labels.items() if label.is_sum and row not in rows.certain]
     if len(scattered) > 1 and len(records := rows.records([*closing, *scattered])) > len(scattered):
         together = np.nansum(rows.table[:, scattered], axis=1)
-        if sum_chance(together, rows.table[:, records], labeled=True) <= CERTAIN_IF_LABELED:
+        if sum_chance(together, rows.numbers(records), labeled=True) <= CERTAIN_IF_LABELED:
             rows.doubtful.update(scattered)
 
 
@@ -54,7 +54,7 @@ def doubt_group_totals_at_an_end(rows: NumberRows, closing: list[int]) -> None:
     Two sets of shares add up alike too, so this is never certain.
     """
     records = rows.records([*closing, *(row for row, label in rows.labels.items() if label.kind == "sum")])
-    whole = np.nansum(rows.table[:, records], axis=1, keepdims=True)
+    whole = np.nansum(rows.numbers(records), axis=1, keepdims=True)
     for ends, skipped in product((records, records[::-1]), (0, 1)):  # a grand total may come first
         first = rows.table[:, ends[skipped:][: min(MOST_CLOSING_ROWS, len(ends) // 3)]]
         sums = np.nan_to_num(first).cumsum(axis=1)
@@ -62,7 +62,7 @@ def doubt_group_totals_at_an_end(rows: NumberRows, closing: list[int]) -> None:
         is_half = (sums != 0) & np.isclose(2 * sums, totals, rtol=HALF, atol=0)
         for count in (np.flatnonzero(is_half[:, 1:].any(axis=0)) + 2).tolist():
             total = np.where(np.isnan(first[:, :count]).all(axis=1), np.nan, sums[:, count - 1])
-            if sum_chance(total, rows.table[:, ends[skipped + count :]], labeled=True) <= CERTAIN / UNLIKELY:
+            if sum_chance(total, rows.numbers(ends[skipped + count :]), labeled=True) <= CERTAIN / UNLIKELY:
                 rows.doubtful.update(ends[: skipped + count].tolist())
 
 
@@ -73,7 +73,7 @@ def doubt_means_of_blocks(rows: NumberRows) -> None:
     has_grand_total = rows.size - 1 in rows.labels
     every = np.arange(rows.size)
     for order in (every, every[::-1], every[:-1], every[-2::-1])[: 4 if has_grand_total else 2]:
-        table = rows.table[:, order]
+        table = rows.numbers(order)
         blocks = _blocks_after_means(table)
         if len(blocks) < 2:
             continue

@@ -32,7 +32,7 @@ class NumberRows:
         self.layout = layout
         self.positions: Ints = np.flatnonzero(has_number)
         self.size = len(self.positions)
-        self.table = table if self.size == len(has_number) else table[:, self.positions]
+        self.table = table if self.size == len(has_number) else table.take(self.positions, axis=1)
         self.texts = [(split, split.codes[self.positions]) for split in texts if split.codes is not None]
         own = np.cumsum(has_number) - 1 if labels else self.positions
         self.labels = {int(own[row]): labels[row] for row in sorted(labels) if has_number[row]}
@@ -53,6 +53,10 @@ class NumberRows:
         keep = np.ones(self.size, bool)
         keep[[*without, *self.certain, *self.doubtful]] = False
         return np.flatnonzero(keep)
+
+    def numbers(self, rows: Ints) -> Floats:
+        """Give these rows of the table. Unlike indexing, this keeps each column's numbers together."""
+        return self.table.take(rows, axis=1)
 
     def namesakes(self, row: int) -> list[int]:
         """List all the rows with this row's label."""

@@ -90,7 +90,7 @@ def judge_labeled_statistics(rows: NumberRows, closing: list[int]) -> None:
     """A labeled statistic below all the records, or above them, has to be borne out by the numbers."""
     on_top = 0 in rows.labels and not rows.labels[0].is_sum and len(rows.namesakes(0)) == 1
     for labeled in filter(None, (closing, [0] if on_top else [])):
-        data = rows.table[:, rows.records([*closing, *labeled])]
+        data = rows.numbers(rows.records([*closing, *labeled]))
         chances = {row: statistic_chance(rows.table[:, row], data, True) for row in labeled}
         several_agree = sum(chance is not None for chance in chances.values()) > 1
         are_short = all(rows.labels[row].kind == "short" for row in labeled)

@@ -21,7 +21,7 @@ def judge_sums(rows: NumberRows, closing: list[int]) -> None:
     if len(records := rows.records(closing)) > 2:
         _judge_grand_totals(rows, records, is_labeled)
     records = rows.records(closing)
-    if len(records) > 2 and heading_chance(rows.table[:, records]) <= CERTAIN:
+    if len(records) > 2 and heading_chance(rows.numbers(records)) <= CERTAIN:
         rows.doubtful.add(int(records[0]))
 
 
@@ -43,7 +43,7 @@ def _judge_subtotals(rows: NumberRows, records: Ints, is_labeled: Bools) -> None
         below = records[records > last]
         is_last_label = is_labeled[last] and not is_labeled[below].any()
         is_grand_total = is_last_label and (len(found) == 1 or last - 1 in found)
-        are_alike = _are_in_range(rows.table[:, below], rows.table[:, rows.records(below)])
+        are_alike = _are_in_range(rows.table[:, below], rows.numbers(rows.records(below)))
         if not is_grand_total and are_alike[:3].all():
             below = below[~are_alike]  # the records go on, as in a quarter that is still open
         # A row such as a budget may stand below the last total.
@@ -59,13 +59,13 @@ def _judge_with_grand_total(
     set of subtotals with their chances.
     """
     best: tuple[float, list[int]] = (1.0, [])
-    headings = [{int(records[at]): heading_chance(rows.table[:, records[at:]])} for at in (0, 1)]
+    headings = [{int(records[at]): heading_chance(rows.numbers(records[at:]))} for at in (0, 1)]
     for end, found in product(records[[0, -1]].tolist(), candidates + headings):
         parts = {row: own for row, own in found.items() if row != end and own <= POSSIBLE}
         addends = records[~np.isin(records, [end, *parts])]
         if not parts or is_labeled[addends].any():
             continue
-        if (chance := sum_chance(rows.table[:, end], rows.table[:, addends], is_labeled[end])) <= POSSIBLE:
+        if (chance := sum_chance(rows.table[:, end], rows.numbers(addends), is_labeled[end])) <= POSSIBLE:
             chance *= prod(parts.values()) * (1 if is_labeled[end] else UNLIKELY**2)
             best = min(best, (chance, [end, *parts]))
     rows.judge(best[1], best[0])
@@ -87,7 +87,7 @@ def _judge_labeled(rows: NumberRows, row: int, chance: float, is_expected: bool)
 
 def _subtotals_in_order(rows: NumberRows, order: Ints, is_labeled: Bools) -> tuple[float, dict[int, float]]:
     """Give the chance of all the subtotals that follow their blocks in this order, and each one's own."""
-    found = subtotals(rows.table[:, order], is_labeled[order])
+    found = subtotals(rows.numbers(order), is_labeled[order])
     chances = {int(order[place]): chance for place, chance in found.items()}
     if any(is_labeled[row] for row in chances):
         # Where subtotals have labels, a row without one has to make its own case.
@@ -105,14 +105,14 @@ def _subtotals_in_order(rows: NumberRows, order: Ints, is_labeled: Bools) -> tup
 def _judge_grand_totals(rows: NumberRows, records: Ints, is_labeled: Bools) -> None:
     """A total of all the others stands at an end or, once the table is sorted, holds the largest number."""
     table, ends = rows.table, records[[0, -1]].tolist()
-    largest = records[np.nan_to_num(np.abs(table[:, records])).argmax(axis=1)]
+    largest = records[np.nan_to_num(np.abs(rows.numbers(records))).argmax(axis=1)]
     largest = largest[
-        is_labeled[largest] | may_be_sums(table[:, largest], table[:, records[~is_labeled[records]]])
+        is_labeled[largest] | may_be_sums(table[:, largest], rows.numbers(records[~is_labeled[records]]))
     ]
     is_repeated = np.array_equal(table[:, ends[0]], table[:, ends[1]], equal_nan=True)
     for row in {*ends, *largest.tolist()}:
         left_out = ends if is_repeated and row in ends else [row]
-        others = table[:, records[~np.isin(records, left_out) & ~is_labeled[records]]]
+        others = rows.numbers(records[~np.isin(records, left_out) & ~is_labeled[records]])
         chance = sum_chance(table[:, row], others, is_labeled[row])
         if is_labeled[row]:
             _judge_labeled(rows, row, chance, is_expected=row in ends)

@@ -1,5 +1,8 @@
 """What each kind of cell means."""
 
+from datetime import date, timedelta
+
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -140,6 +143,16 @@ def test_hand_made_dummies(gap):
     rows = sheet(h=[1 if is_u else gap for is_u in IS_U])
     assert "blank=0" in failure(rows, "y ~ h + x")
     assert estimates(rows, "y ~ h + x", "blank=0") == approx([1.86, -0.89, 2.35])
+
+
+def test_blank_as_zero_fills_a_duration_but_not_a_date():
+    numbers, y = [1, 2, 4, 5], [3.0, 4.0, 9.0, 8.0, 1.0]
+    for cells, slope in (
+        ([date(2024, 1, day) for day in numbers], np.polyfit(numbers, y[:-1], 1)[0]),
+        ([timedelta(days) for days in numbers], np.polyfit([*numbers, 0], y, 1)[0]),
+    ):
+        rows = [["y", "x"], *zip(y, [*cells, None], strict=True)]
+        assert estimates(rows, "y ~ x", "blank=0")[1] == approx(slope)
 
 
 def test_blank_as_zero_adds_no_rows():

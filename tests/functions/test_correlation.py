@@ -3,7 +3,7 @@ import pytest
 from pytest import approx
 
 from tests.fixtures.business import ANSWERS, DATA
-from xlinest import CellError, call
+from xlinest import CellError, call, fit
 
 
 @pytest.mark.parametrize("number", range(len(DATA)))
@@ -29,6 +29,11 @@ def test_a_total_is_left_out_and_a_constant_has_no_correlation():
 def test_shared_rows_far_from_the_others_keep_their_digits():
     rows = [["x", "y"], [-1e12, None], [1, 2], [2, 1], [3, 4], [4, 3]]
     assert call("LM_CORREL", rows)[1][2] == approx(0.6, rel=1e-12)
+
+
+def test_a_fit_gives_the_correlations_of_its_data():
+    columns = {"x": [1, 2, 3, 4], "y": [2, 1, 4, 3], "unused": [4, 3, 2, 1]}
+    assert fit(columns, "y ~ x").correl()["x"] == approx([1, 0.6, -1])
 
 
 def test_text_among_the_numbers_is_named():

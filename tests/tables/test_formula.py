@@ -1,5 +1,7 @@
 """LM_FORMULA's text, evaluated by IronCalc, against LM_PREDICT."""
 
+from datetime import datetime
+
 import ironcalc
 import pytest
 
@@ -100,6 +102,26 @@ def test_keeps_the_meaning_of_arithmetic(term):
 def test_an_unseen_level_or_a_gap_is_not_available():
     new = [["g", "x"], ["Z", 1.0], [None, 1.0], ["A", None], ["*", 1.0], ["?", 1.0]]
     assert both_ways(DATA["balanced"], "y ~ g + x", new) == [CellError.NA] * 5
+
+
+PAID = [["paid", "y"], [True, 10.0], [True, 12.0], [False, 1.0], [False, 3.0]]
+
+
+@pytest.mark.parametrize("term", ["I(paid = TRUE)", "I(paid > 0)", "I(1 <> (paid))", "paid"])
+def test_true_and_false_are_compared_as_numbers(term):
+    assert both_ways(PAID, f"y ~ {term}", PAID) == pytest.approx([11, 11, 2, 2])
+
+
+@pytest.mark.parametrize("new", [[[True], [False]], [[True], [None], [False]]])
+def test_a_blank_that_counts_as_zero_is_the_level_false(new):
+    found = both_ways([*PAID, [None, 5.0]], "y ~ factor(paid)", [["paid"], *new], "blank=0")
+    assert found == pytest.approx([11, 3, 3][: len(new)])
+
+
+def test_a_blank_date_never_counts_as_zero():
+    rows = [["day", "y"], *([datetime(2024, 1, day), float(day * day)] for day in (1, 2, 3)), [None, 7.0]]
+    ((formula,),) = xlinest.call("LM_FORMULA", rows, "y ~ day", "blank=0")
+    assert evaluated(formula, [[45293.0], [None]]) == [pytest.approx(14 / 3), CellError.NA]
 
 
 def test_a_blank_is_not_the_level_zero():

@@ -19,6 +19,7 @@ MARKERS = frozenset({"na", "n/a", "#n/a", "nan", "-", "–", "—", "."})
 """Texts that mean "no value" among numbers."""
 _NO_VALUE = MARKERS | {""}
 _NOT_A_NUMBER = ("NaN", "nan")
+_LONGEST_DURATION = 366  # days. A sheet shows durations and dates with the same kind of format.
 
 # What each distinct cell is. From _WORD on, it is an obstacle to using the column as numbers.
 _NUMBER, _BLANK, _MISSING, _WORD, _AMBIGUOUS, _FAULT = range(6)
@@ -154,9 +155,14 @@ class DataColumn:
         """Read other cells as these were read."""
         return DataColumn(source, self._markers, self.is_text, self.is_date, self.case)
 
+    @property
+    def may_be_zero(self) -> bool:
+        """Whether `blank=0` applies, as it does to numbers and durations but not to days of the calendar."""
+        return not self.is_text and (not self.is_date or bool((self.numbers < _LONGEST_DURATION).any()))
+
     def with_blanks_as_zero(self) -> Self:
         blank = self.blank
-        if self.is_text or blank is None:
+        if blank is None or not self.may_be_zero:
             return self
         filled = copy.copy(self)
         filled._set_state(blank, _NUMBER, 0.0)

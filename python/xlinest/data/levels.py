@@ -92,7 +92,8 @@ def column_factor(column: DataColumn, rows: Ints | slice, limited: bool = True) 
     cells: list[object] = list(split.others)
     is_number = codes is None or split.numbers is not None
     if column.zeros:
-        cells = [0.0 if not cell or isinstance(cell, str) and not tidy(cell) else cell for cell in cells]
+        zero = False if column.is_logical else 0.0
+        cells = [zero if not cell or isinstance(cell, str) and not tidy(cell) else cell for cell in cells]
     if codes is None:
         codes, cells = _distinct(column.numbers[rows])  # type: ignore[assignment]
         if not column.is_date and (whole := _whole_labels(cells)):

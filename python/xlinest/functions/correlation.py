@@ -47,7 +47,7 @@ def _table(dataset: Dataset, columns: Any, options: Options) -> Table:
         own[sample.rows] = sample.numbers(header)
         if sample.weights is not None:
             weights[sample.rows] = sample.weights
-        if options.blank_is_zero:
+        if options.blank_is_zero and dataset.column(header).may_be_zero:
             zeros = sample.dropped_for_a_blank(header)
             if sample.weighting:
                 weights[zeros] = sample.weights_of(lambda name: dataset.column(name).numbers)[zeros]

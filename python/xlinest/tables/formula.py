@@ -98,8 +98,9 @@ class _Writer:
         """Give the tests that a number is missing, since a sheet would take a blank for 0."""
         options = self.model.sample.options
         markers = sorted(read_numbers(options.missing).numbers.values())
-        gaps: list[float | str] = [*markers] if options.blank_is_zero else ["", *markers]
         for header in numeric_headers(self._inputs):
+            is_filled = options.blank_is_zero and self.model.sample.columns[header].may_be_zero
+            gaps: list[float | str] = [*markers] if is_filled else ["", *markers]
             for gap in gaps:
                 yield f"{self.parameters[header]}={literal(gap)}"
 

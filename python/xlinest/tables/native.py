@@ -71,7 +71,12 @@ def _operand(node: Node, variables: Variables, reference: Reference) -> str:
         case Chain(operators=("or", *_)):
             return f"(1*({'+'.join(map(operand, node.operands))}>0))"
         case Chain() if is_condition(node):
-            return f"(1*({node.operators[0].join(map(operand, node.operands))}))"
+            # A sheet puts TRUE and numbers stored as text above every number, until they are multiplied.
+            sides = (
+                operand(side) if isinstance(side, Constant) else f"1*{operand(side)}"
+                for side in node.operands
+            )
+            return f"(1*({node.operators[0].join(sides)}))"
         case Bracket():
             return operand(unbracketed(node))
         case Unary():
@@ -100,9 +105,10 @@ def level_lookup(
         values = [float(names.index(level) + 1 if names else level) for level in levels]
         return f'({_operand(expression, variables, reference)}&"")', [*values]
 
-    cell, split = reference(variable.columns[0]), variables.sample.columns[variable.columns[0]].split
-    if variables.sample.columns[variable.columns[0]].zeros:
-        cell = f'IF({cell}="",0,{cell})'
+    column = variables.sample.columns[variable.columns[0]]
+    cell, split = reference(variable.columns[0]), column.split
+    if column.zeros:
+        cell = f'IF({cell}="",{"FALSE" if column.is_logical else 0},{cell})'
     stored: dict[str, float | bool] = {
         str(other).upper(): other for other in split.others if type(other) is bool
     }

@@ -10,7 +10,8 @@ from xlinest.cells import XlinestError
 from xlinest.data.dataset import Dataset
 from xlinest.language.formula import read_formula
 from xlinest.language.names import quote_name, quote_text
-from xlinest.language.syntax import Name, parse, written
+from xlinest.language.parser import parse
+from xlinest.language.syntax import Name, written
 from xlinest.language.terms import Formula, Member, Term, Variable
 from xlinest.language.variables import Scope
 

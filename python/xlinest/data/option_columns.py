@@ -4,7 +4,7 @@ from xlinest.cells import ArgumentError, ModelError
 from xlinest.data.dataset import Dataset
 from xlinest.language.names import unquote_name
 from xlinest.language.options import Options
-from xlinest.language.syntax import parse
+from xlinest.language.parser import parse
 from xlinest.language.terms import Variable
 from xlinest.language.tokens import split_list
 from xlinest.language.variables import Scope

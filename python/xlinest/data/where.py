@@ -10,7 +10,8 @@ from xlinest.data.dataset import Dataset
 from xlinest.data.split import Bools, Floats
 from xlinest.data.text_match import is_unmatched, matches
 from xlinest.language.conditions import checked_condition
-from xlinest.language.syntax import TextMatch, names, parse
+from xlinest.language.parser import parse
+from xlinest.language.syntax import TextMatch, names
 from xlinest.language.variables import Scope
 
 

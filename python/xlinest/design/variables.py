@@ -1,28 +1,24 @@
 """The values of variables on the used rows, and what must be kept to compute them on new rows."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from xlinest.cells import DataError, limits
 from xlinest.cells.values import FIRST_SAFE_SERIAL
-from xlinest.cells.wording import counted, listed, quoted, suggestion
+from xlinest.cells.wording import quoted, suggestion
 from xlinest.data.arithmetic import Arithmetic
-from xlinest.data.column import MARKERS, DataColumn
+from xlinest.data.column import DataColumn
 from xlinest.data.levels import Factor, column_factor, filled_rows, number_factor
-from xlinest.data.notes import Note
 from xlinest.data.roles import needs_numbers
 from xlinest.data.sample import Sample
 from xlinest.data.split import Floats, Ints
 from xlinest.design.polynomial import Polynomial
 from xlinest.language.names import level_key, position_of, quote_name
 from xlinest.language.syntax import Call, Name
-from xlinest.language.terms import Formula, Variable
-
-_CODES = range(3, 13)
-_ID_SHARE = 0.9
+from xlinest.language.terms import Variable
 
 
 class Spread(NamedTuple):
@@ -149,40 +145,6 @@ class Variables:
         key = level_key if needs_numbers(variable) else self.sample.columns[variable.columns[0]].level_key
         places = {key(level): place for place, level in enumerate(self.levels(variable))}
         return np.array([places.get(key(level), -1) for level in own.levels], np.intp)[own.codes], own
-
-    def notes(self, formula: Formula) -> Iterator[Note]:
-        for variable in dict.fromkeys([*formula.variables, *formula.groupings]):
-            if variable.kind == "factor":
-                yield from self._factor_notes(variable)
-            elif isinstance(variable.expression, Name) and (count := self._whole_values(variable)) in _CODES:
-                found = (
-                    f"{quoted(variable.label)} has {count} distinct whole numbers and is fitted as a number"
-                )
-                yield Note("Codes", f"{found}; if they are codes for groups, use factor({variable.text}).")
-
-    def _whole_values(self, variable: Variable) -> int:
-        values = self.numbers(variable)
-        if variable.kind == "poly" or self.sample.columns[variable.columns[0]].is_date:
-            return 0
-        for part in (values[:50], values):  # the first rows usually settle it
-            count = len(np.unique(part))
-            if count > _CODES[-1] or (part % 1).any():
-                return 0
-        return count
-
-    def _factor_notes(self, variable: Variable) -> Iterator[Note]:
-        factor, name = self.factor(variable), quoted(variable.label)
-        if factor.merges:
-            merged = [
-                f"{listed(list(map(quoted, others)))} as {quoted(level)}" for level, others in factor.merges
-            ]
-            yield Note("Levels merged", f"In {name}, spellings were merged: {listed(merged)}.")
-        if markers := [quoted(level) for level in factor.levels if level.lower() in MARKERS]:
-            cure = "if it means no value, name it in the option missing="
-            yield Note("Levels", f"In {name}, {listed(markers)} is taken as a level; {cure}.")
-        if len(factor.levels) > _ID_SHARE * self.sample.size:
-            found = f"{counted(len(factor.levels), 'level')} in {counted(self.sample.size, 'row')}"
-            yield Note("Levels", f"{name} has {found}, so it looks like an ID; consider leaving it out.")
 
 
 def _computed_factor(variable: Variable, values: Floats) -> Factor:

@@ -8,6 +8,7 @@ from xlinest.cells import LimitError, ModelError, limits
 from xlinest.cells.wording import quoted
 from xlinest.language.groupings import addends, is_absorb, random_part, read_absorbed, read_groupings
 from xlinest.language.lags import calls_lag, with_lags_on_columns
+from xlinest.language.parser import parse
 from xlinest.language.syntax import (
     Bracket,
     Call,
@@ -18,7 +19,6 @@ from xlinest.language.syntax import (
     Node,
     Unary,
     names,
-    parse,
     signed_number,
     unbracketed,
 )

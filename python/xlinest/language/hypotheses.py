@@ -7,7 +7,8 @@ from typing import NamedTuple, NoReturn
 from xlinest.cells import ModelError
 from xlinest.cells.wording import quoted, suggestion
 from xlinest.language.names import level_key, position_of
-from xlinest.language.syntax import Bracket, Chain, Constant, Name, Node, Unary, parse_with_names
+from xlinest.language.parser import parse_with_names
+from xlinest.language.syntax import Bracket, Chain, Constant, Name, Node, Unary
 from xlinest.language.tokens import tokenize
 
 type _Sum = dict[str | None, float]

@@ -6,6 +6,7 @@ import numpy as np
 
 from xlinest.cells.wording import listed
 from xlinest.data.notes import Note
+from xlinest.design.notes import variable_notes
 from xlinest.inference.coefficients import coefficient_estimates, coefficients
 from xlinest.inference.term_tests import empty_cells
 from xlinest.language.options import Options
@@ -16,7 +17,7 @@ from xlinest.models.model import Model
 def notes(model: Model, options: Options) -> Iterator[Note]:
     """Say all that the user should know about how the data was read and the model fitted."""
     yield from model.sample.notes()
-    yield from model.variables.notes(model.formula)
+    yield from variable_notes(model.variables, model.formula)
     response = model.formula.response
     if (
         isinstance(response.expression, Chain)

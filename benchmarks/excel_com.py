@@ -47,7 +47,7 @@ class ComServer:
     def __init__(self, excel):
         excel.call("XLINEST", [[1.0], [3.0], [4.0]])
         self._process = excel.process
-        self._pointer = excel.app.interpreter.module("Bridge").variables["server"].get().pointer
+        self._pointer = excel.server
 
     def ask(self, request, *inputs):
         status, answer = self._process.invoke(self._pointer, "CallUDF", [UDF_MODULE, request, array(*inputs)])

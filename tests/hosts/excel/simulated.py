@@ -189,6 +189,11 @@ class Excel:
         return self._messages[shown:]
 
     @property
+    def server(self):
+        """The pointer to the COM server that the add-in holds."""
+        return self.app.interpreter.module("Bridge").variables["server"].get().pointer
+
+    @property
     def sheet_names(self):
         return [sheet.name for sheet in self.book.sheets_]
 

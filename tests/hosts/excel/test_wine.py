@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 import xlinest
+from tests.hosts.calc.office import wait_for
 from tests.hosts.calc.screen import Screen
 from tests.hosts.excel import cases
 from tests.hosts.excel.cases import both_ways, type_model
@@ -57,11 +58,14 @@ def excel(running):
     return running
 
 
+def evaluated(excel, expression):
+    """The value of an expression in the Python that answers, asked of xlwings' server itself."""
+    _, value = excel.process.invoke(excel.server, "Eval", [expression])
+    return excel.process.invoke(excel.server, "Var", [value])[1]
+
+
 def server_id(excel):
-    """The process id of the Python that answers, asked of xlwings' server itself."""
-    server = excel.app.interpreter.module("Bridge").variables["server"].get()
-    _, (_, pointer) = excel.process.invoke(server.pointer, "Eval", ["__import__('os').getpid()"])
-    return excel.process.invoke(server.pointer, "Var", [("object", pointer)])[1]
+    return evaluated(excel, "__import__('os').getpid()")
 
 
 def is_running(machine, process_id):
@@ -169,6 +173,23 @@ class TestProcess:
             third = server_id(excel)
             assert len({first, second, third}) == 3 and not is_running(machine, second)
         assert not is_running(machine, third)
+
+    def test_a_python_that_ends_does_not_look_for_an_excel_to_kill(self, machine, tmp_path):
+        log = tmp_path / "programs"
+        watching = f"""
+import sys
+log = open(r"{machine.path(log)}", "w")
+sys.addaudithook(lambda event, given: event == "subprocess.Popen" and print(given[1], file=log, flush=True))
+import subprocess, win32api
+subprocess.run("hostname")
+win32api.PostQuitMessage(0)
+"""
+        with machine.excel() as excel:
+            excel.call("XLINEST", 1)
+            process_id = server_id(excel)
+            excel.process.invoke(excel.server, "Eval", [f"exec({watching!r}, {{}})"])
+            wait_for(lambda: not is_running(machine, process_id), "Python to end")
+        assert log.read_text().split() == ["hostname"]
 
     def test_nothing_beside_a_workbook_is_run(self, machine, tmp_path):
         for name in ("xlinest.py", "numpy.py", "xlwings.py", "sitecustomize.py"):

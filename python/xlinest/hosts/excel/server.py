@@ -1,5 +1,6 @@
 """The process that Excel starts: xlwings' COM server, under the class id that xlwings' DLL chose."""
 
+import atexit
 import logging
 import os
 import sys
@@ -25,11 +26,13 @@ def _mend_folder_variables() -> None:
 def serve(class_id: str) -> None:
     _mend_folder_variables()
     start_log("excel")
-    # xlwings would spend seconds importing these where they are installed, for converters that we never use.
-    sys.modules.update(dict.fromkeys(["pandas", "polars", "matplotlib", "plotly", "PIL"]))
+    # Where these are installed, xlwings and numpy would spend seconds importing them in vain.
+    sys.modules.update(dict.fromkeys(["pandas", "polars", "matplotlib", "plotly", "PIL", "pytest"]))
     try:
         import xlwings
 
+        # At exit xlwings kills every Excel that shows no workbook. This runs first, and leaves it no turn.
+        atexit.register(os._exit, 0)
         xlwings.serve(class_id)
     except Exception:
         logging.getLogger("xlinest").exception("The server failed")

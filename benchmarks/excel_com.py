@@ -17,6 +17,7 @@ from benchmarks.speed import LARGE_MODEL
 from benchmarks.timing import edited
 from tests.hosts.excel.machine import PipMachine
 from tests.hosts.excel.simulated import Excel
+from xlinest.functions import FUNCTIONS
 from xlinest.hosts.excel.vba import UDF_MODULE
 
 _SLOT, _NOT_KEPT = 1, -1
@@ -43,6 +44,11 @@ def sent_range(rows, slot):
     return array(len(rows), 1, 1, "Data", "", array(slot, values, False, "."))
 
 
+def starts_with_an_error(reply):
+    *_, (*_, places), (*_, others) = reply[-1]
+    return places[:1] == [0] and type(others[0]) is int
+
+
 class ComServer:
     def __init__(self, excel):
         excel.call("XLINEST", [[1.0], [3.0], [4.0]])
@@ -51,7 +57,7 @@ class ComServer:
 
     def ask(self, request, *inputs):
         status, answer = self._process.invoke(self._pointer, "CallUDF", [UDF_MODULE, request, array(*inputs)])
-        assert not status, answer
+        assert not status and not (request in FUNCTIONS and starts_with_an_error(answer)), answer
         return self._process.calls.pop()[2]
 
     def keep(self, rows, slot=_SLOT):

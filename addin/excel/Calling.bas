@@ -70,28 +70,30 @@ Private Function CallerUses1904() As Boolean
 NoRange:
 End Function
 
-' The reply holds the height, the width, a number for every cell, and the places and values of the
-' cells that are not numbers. Among those a whole number is the code of an error.
+' The reply holds the height, the width, a number for every cell, the places of the cells that are not
+' numbers, and their distinct values. The number in such a place says which of those values belongs there.
 Private Function ResultCells(ByRef reply As Variant) As Variant
     Dim result() As Variant, numbers As Variant, places As Variant, others As Variant
-    Dim rowCount As Long, columnCount As Long, r As Long, c As Long, i As Long
+    Dim rowCount As Long, columnCount As Long, r As Long, c As Long, i As Long, place As Long
     rowCount = reply(0)
     columnCount = reply(1)
     numbers = reply(2)
     places = reply(3)
     others = reply(4)
+    For i = 0 To UBound(others)
+        If VarType(others(i)) = vbLong Then others(i) = CVErr(others(i))
+    Next i
 
     ReDim result(1 To rowCount, 1 To columnCount)
     For r = 1 To rowCount
         For c = 1 To columnCount
-            result(r, c) = numbers(i)
-            i = i + 1
+            result(r, c) = numbers(place)
+            place = place + 1
         Next c
     Next r
-    For i = 0 To UBound(others)
-        r = places(i) \ columnCount + 1
-        c = places(i) Mod columnCount + 1
-        If VarType(others(i)) = vbLong Then result(r, c) = CVErr(others(i)) Else result(r, c) = others(i)
+    For i = 0 To UBound(places)
+        place = places(i)
+        result(place \ columnCount + 1, place Mod columnCount + 1) = others(CLng(numbers(place)))
     Next i
     ' Only outside an array may a text be longer than 255 characters.
     If rowCount = 1 And columnCount = 1 Then ResultCells = result(1, 1) Else ResultCells = result

@@ -173,6 +173,7 @@ def test_python_is_not_asked_while_a_cell_is_uncalculated(excel, spy, address):
         [[1.0], [2.0]],
         [["#N/A", True, ""], [2042.0, NA, "=1+1"]],
         [list(ERRORS.values())],
+        [["a", 0.0, NA, "a"], [True, "A", 1.0, False], [NA, "", "a", True]],
     ],
 )
 def test_a_result_comes_back_cell_for_cell(excel, spy, result):

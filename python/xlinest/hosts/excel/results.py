@@ -1,6 +1,6 @@
 """A function's result on its way to VBA, in a shape that Excel accepts. The other side is Calling.bas."""
 
-from itertools import chain, compress
+from itertools import chain
 from typing import Any, NamedTuple
 
 from xlinest.cells import CellError, LimitError, Value, limits
@@ -32,18 +32,21 @@ class Reply(NamedTuple):
     height: int
     width: int
     numbers: list[Any]
-    """Every cell, row by row, with 0 for each that is not a number."""
+    """Every cell, row by row. For one that is not a number, this is its position in `others`."""
     places: list[int]
+    """Where the cells that are not numbers stand in `numbers`."""
     others: list[Any]
-    """What belongs in those places: text, a boolean, or an error's code as an `int`."""
+    """Each distinct value of those cells: text, a boolean, or an error's code as an `int`."""
 
 
 def reply(rows: list[list[Value]]) -> Reply:
     rows = rows if rows and rows[0] else [[CellError.NA]]
     numbers: list[Any] = list(chain.from_iterable(rows))
-    places = list(compress(range(len(numbers)), [not isinstance(cell, float) for cell in numbers]))
-    others = [numbers[place] for place in places]
-    longest = max((limits.text_length(cell) for cell in set(others) if isinstance(cell, str)), default=0)
+    places = [place for place, cell in enumerate(numbers) if not isinstance(cell, float)]
+    others: dict[Value, float] = {}
+    for place in places:
+        numbers[place] = others.setdefault(numbers[place], float(len(others)))
+    longest = max((limits.text_length(cell) for cell in others if isinstance(cell, str)), default=0)
     if len(numbers) > 1 and longest > limits.TEXT_IN_ARRAY:
         return reply(_with_long_text_continued(rows))
     if longest > _TEXT_IN_CELL:
@@ -51,8 +54,6 @@ def reply(rows: list[list[Value]]) -> Reply:
             f"A cell holds {_TEXT_IN_CELL:,} characters, but this text has {longest:,}; use fewer terms."
         )
         return reply(failure_cells(LimitError(problem)))
-    for place in places:
-        numbers[place] = 0.0
     return Reply(len(rows), len(rows[0]), numbers, places, list(map(_encoded, others)))
 
 

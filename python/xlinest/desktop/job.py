@@ -30,10 +30,7 @@ class Job:
             )
 
     def poll(self) -> Plan | None:
-        """Give the plan, or `None` while the action is still at work.
-
-        It never waits; a failure is a message.
-        """
+        """Give the plan, or at once `None` while the action is still at work. A failure is a message."""
         if self._child.poll() is None:
             return None
         if self._child.returncode == 0:

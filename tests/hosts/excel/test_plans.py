@@ -112,7 +112,7 @@ def test_an_action_that_wants_no_data_gets_none(excel, job):
     assert (job.action_id, job.selection.data) == ("selftest", None)
 
 
-def test_a_sheet_is_imported_and_is_then_gathered_as_a_report(excel, job, tmp_path):
+def test_a_sheet_is_imported_and_is_then_gathered_as_a_report(excel, job):
     job.plan = new_sheet()
     assert excel.click("fit") == []
     assert (excel.sheet_names, excel.ask("ActiveSheet.Name")) == (["Ann's data", "Model 1"], "Model 1")
@@ -130,14 +130,14 @@ def test_a_sheet_is_imported_and_is_then_gathered_as_a_report(excel, job, tmp_pa
     )
 
 
-def test_without_spilling_an_array_fills_its_range(excel, job, tmp_path, without_spilling):
+def test_without_spilling_an_array_fills_its_range(excel, job, without_spilling):
     job.plan = new_sheet()
     assert excel.click("fit") == []
     assert excel.ask('Range("A4").CurrentArray.Address') == "$A$4:$A$7"
     assert excel.read("A7") == [[4.0]]
 
 
-def test_formula2_alone_is_not_taken_for_spilling(excel, job, tmp_path, monkeypatch):
+def test_formula2_alone_is_not_taken_for_spilling(excel, job, monkeypatch):
     def lacking(functions, name, *arguments, **named):
         return _no_member(name) if name == "Unique" else member(functions, name, *arguments, **named)
 
@@ -149,13 +149,13 @@ def test_formula2_alone_is_not_taken_for_spilling(excel, job, tmp_path, monkeypa
     assert excel.ask('Range("A4").CurrentArray.Address') == "$A$4:$A$7"
 
 
-def test_an_untouched_new_workbook_survives_the_import(excel, job, tmp_path):
+def test_an_untouched_new_workbook_survives_the_import(excel, job):
     excel.do("ActiveWorkbook.Saved = True")
     job.plan = new_sheet()
     assert (excel.click("selftest"), len(excel.sheet_names)) == ([], 2)
 
 
-def test_undo_takes_the_new_sheet_away(excel, job, tmp_path):
+def test_undo_takes_the_new_sheet_away(excel, job):
     job.plan = new_sheet()
     excel.click("fit")
     undo(excel)
@@ -290,7 +290,7 @@ def test_a_message_is_shown(excel, job):
         ("ActiveWorkbook.Protect , True", "Protect Workbook"),
     ],
 )
-def test_what_stops_a_button_is_named(excel, job, tmp_path, before, reason):
+def test_what_stops_a_button_is_named(excel, job, before, reason):
     job.plan = new_sheet()
     excel.do(before)
     (message,) = excel.click("fit")

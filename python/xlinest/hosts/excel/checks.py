@@ -221,9 +221,7 @@ def _is_32_bit(program: Path) -> bool:
 
 
 def _values(hive: int, path: str) -> dict[str, Any]:
-    """Give a registry key's values by their names in lower case; none if it is absent or closed to
-    this user.
-    """
+    """Give a registry key's values by their names in lower case, or none if the key cannot be read."""
     try:
         with winreg.OpenKey(hive, path, access=winreg.KEY_READ | winreg.KEY_WOW64_64KEY) as key:
             entries = [winreg.EnumValue(key, position) for position in range(winreg.QueryInfoKey(key)[1])]

@@ -13,9 +13,10 @@ from xlinest.hosts.help import help_file
 from xlinest.hosts.support import Finding, log_file, user_folder
 
 _WINDOWS_ONLY = (
-    "The Excel add-in needs Excel for Windows: Excel for Mac and for the web cannot call Python this way. "
-    'What works here: the same functions and buttons in LibreOffice Calc ("xlinest install calc"), and '
-    '"xlinest report FILE MODEL -o OUT.xlsx", which writes a finished sheet that any Excel opens.'
+    "This add-in needs Excel for Windows. Excel for Mac and for the web have their own: see docs/web.md in "
+    "xlinest's source. What works here: the same functions and buttons in LibreOffice Calc "
+    '("xlinest install calc"), and "xlinest report FILE MODEL -o OUT.xlsx", which writes a finished sheet '
+    "that any Excel opens."
 )
 
 

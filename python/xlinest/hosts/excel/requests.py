@@ -44,9 +44,7 @@ class Requests:
         return results.reply(results.for_fixed_range(rows, name, *fixed_range) if fixed_range else rows)
 
     def row_counts(self, formula: str, name: str, position: int) -> list[Any]:
-        """Tell how many calls in the formula give this argument, then a formula that counts the
-        rows of each.
-        """
+        """Tell how many calls give this argument, then for each a formula that counts its rows."""
         given = [call[position] for call in formula_text.calls(formula, name) if position < len(call)]
         return [len(given), *(f"ROWS({argument})" for argument in given or ["1"])]
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import unohelper
 from com.sun.star.awt import XCallback
 from com.sun.star.lang import IllegalArgumentException
+from com.sun.star.util import XModifyListener
 
 from . import calls, link, ranges, syntax
 from .ranges import Size, Uno
@@ -40,13 +41,21 @@ class _Caller(NamedTuple):
     arguments: list[_CallArgument]
 
 
-class Callers(unohelper.Base, XCallback):
+class Callers(unohelper.Base, XCallback, XModifyListener):
     def __init__(self, context: Uno) -> None:
         self._main_thread = context.ServiceManager.createInstance("com.sun.star.awt.AsyncCallback")
         self._found: dict[tuple[str, str], tuple[float, list[_Caller]]] = {}
+        self._watched: set[str] = set()
 
     def notify(self, _: None) -> None:
         """Calc is idle, so the user may now enter other formulas."""
+        self._found.clear()
+
+    def modified(self, _: Uno) -> None:
+        """A macro can enter another formula without Calc ever being idle."""
+        self._found.clear()
+
+    def disposing(self, _: Uno) -> None:
         self._found.clear()
 
     def of(self, document: Uno, name: str, sizes: dict[int, Size]) -> Iterator[_Caller]:
@@ -63,6 +72,9 @@ class Callers(unohelper.Base, XCallback):
             callers = list(_search(document, link.SETTINGS["prefix"] + name))
             self._found[key] = start + (time.monotonic() - start) * _REUSE, callers
             self._main_thread.addCallback(self, None)
+            if document.RuntimeUID not in self._watched:
+                self._watched.add(document.RuntimeUID)
+                document.addModifyListener(self)
         return callers
 
 

@@ -73,6 +73,30 @@ def test_false_that_a_number_format_hides_fails_through_filter_too(plans):
     assert "FALSE" in failure(plans, "=XLINEST(_xlfn._xlws.FILTER(D2:D25,C2:C25>0))")
 
 
+_MACRO = """Function Entered(book, edits)
+    sheet = book.Sheets(0)
+    sheet.getCellRangeByName("H1:I1").ArrayFormula = "=XLINEST(E2:E25)"
+    If edits Then sheet.getCellRangeByName("E2").Value = 0
+    first = sheet.getCellRangeByName("H1").Value
+    sheet.getCellRangeByName("H2:I2").ArrayFormula = "=XLINEST(D2:D25)"
+    Entered = sheet.getCellRangeByName("I2").String
+End Function"""
+
+
+def test_false_fails_in_a_formula_that_a_macro_enters_right_after_another(calc, plans):
+    """Calc is never idle in between, unless a run is slow, as the first one is."""
+    plans.write("E2", [[row % 5] for row in range(24)])
+    libraries = calc.service("com.sun.star.script.ApplicationScriptLibraryContainer")
+    libraries.loadLibrary("Standard")
+    libraries.getByName("Standard").insertByName("Entering", _MACRO)
+    factory = calc.service("com.sun.star.script.provider.MasterScriptProviderFactory")
+    address = "vnd.sun.star.script:Standard.Entering.Entered?language=Basic&location=application"
+    macro = factory.createScriptProvider("").getScript(address)
+    for edits in [False, True] * 4:
+        plans.range("H1:I2").clearContents(16)
+        assert "FALSE" in macro.invoke((plans.document, edits), (), ())[0], edits
+
+
 def test_false_in_an_inline_array_fails(book):
     book.range("A1:B1").ArrayFormula = "=XLINEST({4|3|FALSE})"
     assert "FALSE" in book.read("B1")[0][0]

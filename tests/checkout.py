@@ -1,24 +1,12 @@
-"""Copies of the project, so that building and installing it leave nothing in the checkout."""
+"""Where the project is, and a wheel that is built from a copy of it."""
 
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+from addin.excel.setup.build import copied_source
+
 ROOT = Path(__file__).parents[1]
-
-
-def copied_source(folder):
-    source = folder / "source"
-    for name in ("python", "addin", "workbooks"):
-        shutil.copytree(
-            ROOT / name,
-            source / name,
-            ignore=shutil.ignore_patterns("__pycache__", "*.egg-info", "node_modules", "dist"),
-        )
-    for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, source)
-    return source
 
 
 def built_wheel(folder):

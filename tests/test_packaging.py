@@ -8,7 +8,8 @@ import zipfile
 
 import pytest
 
-from tests.checkout import built_wheel, copied_source
+from addin.excel.setup.build import copied_source
+from tests.checkout import built_wheel
 
 
 def run(*command, cwd, **variables):

@@ -121,13 +121,18 @@ def _add_python(payload: Path, work: Path) -> list[str]:
     return notices
 
 
-def _add_packages(payload: Path, work: Path) -> None:
-    source = work / "source"
+def copied_source(folder: Path) -> Path:
+    """Copy what a wheel is built from, so that building leaves nothing in the checkout."""
+    source, generated = folder / "source", ("__pycache__", "*.egg-info", "node_modules", "dist")
     for name in ("python", "addin", "workbooks"):
-        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("node_modules"))
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns(*generated))
     for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
-    _run(*_UV, "build", "--wheel", "--out-dir", work, source)
+    return source
+
+
+def _add_packages(payload: Path, work: Path) -> None:
+    _run(*_UV, "build", "--wheel", "--out-dir", work, copied_source(work))
     install_wheels(payload / SITE, PYTHON, *work.glob("xlinest-*.whl"))
 
 

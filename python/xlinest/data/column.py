@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import repeat
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -109,12 +109,13 @@ class DataColumn:
             return
 
         # The last entry of each table is for the code -1, which a real number has.
-        values: Floats = np.array([*map(text_numbers.numbers.get, others, repeat(np.nan)), np.nan])  # type: ignore[arg-type]
+        cells: list[Any] = others
+        values = np.array([*map(text_numbers.numbers.get, cells, repeat(np.nan)), np.nan], float)
         table = np.full(len(values), _NUMBER)
         unsettled = []
         if len(text_numbers.numbers) < len(others):
             states = dict.fromkeys(candidates, _WORD) | dict.fromkeys(text_numbers.ambiguous, _AMBIGUOUS)
-            table[:-1] = [*map(states.get, others, repeat(_MISSING))]
+            table[:-1] = [*map(states.get, cells, repeat(_MISSING))]
             table[~np.isnan(values)] = _NUMBER
             unsettled = np.flatnonzero(table == _MISSING).tolist()
         self.is_text = bool(text)

@@ -6,6 +6,7 @@ down the columns, which numpy does five times as fast as adding each row to its 
 """
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,7 @@ class Levels:
         counts, height = self.counts, len(self.codes)
         # With each row's number below its code, a plain sort does the work of `argsort` in less time.
         bits = height.bit_length()
-        rows = self.codes.astype(np.uint32 if self.size << bits < 2**32 else np.uint64) << bits
+        rows: Any = self.codes.astype(np.uint32 if self.size << bits < 2**32 else np.uint64) << bits
         rows |= np.arange(height, dtype=rows.dtype)
         rows.sort()
         rows &= 2**bits - 1

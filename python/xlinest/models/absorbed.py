@@ -87,8 +87,10 @@ class AbsorbedModel(WeightedModel):
     linear_predictor: Floats
     """For each fitted row, without any offset."""
     fitted: Floats
-    residuals: Floats
-    """For counts these are deviance residuals."""
+
+    @property
+    def residuals(self) -> Floats:
+        return self.solution.residuals * self.unit
 
     def _prepare(self, formula: Formula, variables: Variables) -> None:
         if variables.sample.options.se in ("hc2", "hc3"):
@@ -195,7 +197,6 @@ class AbsorbedLeastSquares(AbsorbedModel):
         super().__init__(self.design, solution, scaling.unit)
         if not solution.df:
             raise DataError("The absorbed levels and the terms use up all the rows; absorb fewer factors.")
-        self.residuals = solution.residuals * self.unit
         self.fitted = self.linear_predictor = self.response - self.residuals
 
     def statistics(self) -> Statistics:

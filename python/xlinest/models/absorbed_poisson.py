@@ -102,6 +102,7 @@ class AbsorbedPoisson(AbsorbedModel):
 
     @cached_property
     def residuals(self) -> Floats:
+        """These are deviance residuals."""
         return self.outcomes.deviance_residuals(FAMILIES["poisson"], self._eta, self._signs)
 
     def estimate(self, contrasts: Contrasts, constrained: bool = False) -> Estimates:

@@ -52,10 +52,10 @@ def _indicators(column: typed.DataColumn) -> tuple[list[str], Floats]:
 def _table(labels: list[str], columns: Floats, headed: bool, role: Role) -> Table:
     """Make the table of these columns, in which NaN is a blank."""
     height, gaps = columns.shape[1], np.isnan(columns)
-    with_gaps: dict[int, list[Value]] = {
-        row: ["" if gap else cell for cell, gap in zip(numbers(columns[:, row]), gaps[:, row], strict=True)]
-        for row in np.flatnonzero(gaps.any(axis=0)).tolist()
-    }
+    gappy = np.flatnonzero(gaps.any(axis=0))
+    cells = np.array(numbers(columns[:, gappy]), object)
+    cells[gaps[:, gappy]] = ""
+    with_gaps = dict(zip(gappy.tolist(), cells.T.tolist(), strict=True))
     rows = ArrayRows(list(map(ArrayColumn, columns)), np.arange(height), height, with_gaps)
     return Table([Column(label, role) for label in labels], rows, headed=headed, lined_up=True)
 

@@ -32,7 +32,9 @@ _ASK = """text => new Promise((resolve, reject) => {
     const decoded = (_, value) => value?.base64 ? Uint8Array.fromBase64(value.base64).buffer : value;
     const request = JSON.parse(text, decoded);
     const begun = performance.now();
-    worker.onmessage = ({data}) => "result" in data ? resolve((performance.now() - begun) / 1000)
+    const isError = cells => cells?.codes && cells.others[new Int32Array(cells.codes)[0] - 1]?.error;
+    worker.onmessage = ({data}) => "result" in data && !data.result?.failed && !isError(data.result)
+        ? resolve((performance.now() - begun) / 1000)
         : reject(new Error(JSON.stringify(data)));
     worker.postMessage(request);
 })"""
@@ -72,6 +74,7 @@ def _encoded(content):
 
 
 def in_browser(page, operation, given):
+    """Give the seconds. A failed formula or preview raises, so that it is not timed as a quick answer."""
     return page.evaluate(_ASK, json.dumps({"operation": operation, "given": given}, default=_encoded))
 
 

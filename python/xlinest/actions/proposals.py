@@ -104,9 +104,18 @@ def _look_like_counts(values: np.ndarray) -> bool:
     )
 
 
-@np.errstate(all="ignore")
 def subject_for(formula: Formula, dataset: Dataset) -> tuple[Term, Formula] | None:
-    """Give a subject with several rows that the model leaves out or takes as fixed, and the model to use."""
+    """Give a subject with several rows that the model leaves out or takes as fixed, and the model to use.
+
+    It is kept, since a dialog asks once to choose its first model and again to give its advice.
+    """
+    assert dataset.layout
+    key = (subject_for, dataset, formula.text)
+    return dataset.layout.grid.cached(key, lambda: _find_subject(formula, dataset))
+
+
+@np.errstate(all="ignore")
+def _find_subject(formula: Formula, dataset: Dataset) -> tuple[Term, Formula] | None:
     try:
         variables = Variables(Sample(dataset, [formula], DEFAULTS))
         if fixed := next(fixed_subjects(formula, variables), None):

@@ -43,13 +43,19 @@ older, enter a formula with Ctrl+Shift+Enter; in that Excel, select a range for 
 {html_table({action.label: action.tip for action in BUTTONS})}
 <h2>Options</h2>
 <p>The last argument of every function takes them, as in <code>"level=0.9; se=HC3"</code>.</p>
-{html_table({name: _plain(f"{option.values}: {option.meaning}") for name, option in OPTIONS.items()})}
+{options_table()}
 <h2>Functions</h2>
 <p>{links}</p>
 {"".join(map(function_section, FUNCTIONS.values()))}"""
     user_folder().mkdir(parents=True, exist_ok=True)
     help_file().write_text(page, encoding="utf-8")
     return help_file()
+
+
+def options_table() -> str:
+    return html_table(
+        {name: _plain(f"{option.values}: {option.meaning}") for name, option in OPTIONS.items()}
+    )
 
 
 def _plain(markdown: str) -> str:

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -23,6 +24,8 @@ _CELLS_IN_RUN, _ROWS_IN_RUN = 120_000, 500
 _ROWS_IN_CACHE = 8_192
 _CELLS_IN_CACHE = 65_536
 _FEW_COLUMNS = 8
+_ROWS_IN_SUM = 512
+_HAS_BLAS = sys.platform != "emscripten"
 
 
 class Strip(NamedTuple):
@@ -89,18 +92,21 @@ def _gram(block: Floats, weights: Floats | None) -> Floats:
     """Give the weighted products of the block's rows.
 
     BLAS halves the work of a matrix times its transpose, but for a few long rows it is quicker one by one.
+    The browser has no BLAS. One long sum would cost its standard errors a digit, so it adds up short runs.
     """
-    if len(block) <= _FEW_COLUMNS and block.size > _CELLS_IN_CACHE:
-        lower = np.zeros((len(block), len(block)))
+    products = np.zeros((len(block), len(block)))
+    if _HAS_BLAS and len(block) <= _FEW_COLUMNS and block.size > _CELLS_IN_CACHE:
         for place, row in enumerate(block):
-            lower[place, : place + 1] = block[: place + 1] @ (row if weights is None else row * weights)
-        return lower + np.tril(lower, -1).T
-    if weights is None:
+            products[place, : place + 1] = block[: place + 1] @ (row if weights is None else row * weights)
+        return products + np.tril(products, -1).T
+    if _HAS_BLAS and weights is None:
         return np.asarray(block @ block.T)
-    products, step = np.zeros((len(block), len(block))), max(_CELLS_IN_CACHE // len(block), 512)
-    for start in range(0, len(weights), step):
-        scaled = block[:, start : start + step] * np.sqrt(weights[start : start + step])
-        products += scaled @ scaled.T
+    step = max(_CELLS_IN_CACHE // len(block), _ROWS_IN_SUM) if _HAS_BLAS else _ROWS_IN_SUM
+    for start in range(0, block.shape[1], step):
+        run = block[:, start : start + step]
+        if weights is not None:
+            run = run * np.sqrt(weights[start : start + step])
+        products += run @ run.T if _HAS_BLAS else np.einsum("ik,jk->ij", run, run)
     return products
 
 

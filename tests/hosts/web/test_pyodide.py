@@ -32,6 +32,10 @@ def test_the_comparisons_with_r(site):
     assert run_tests(site, [*paths, "tests/examples"]) > 300
 
 
+def test_the_comparisons_with_exact_arithmetic_and_householder_qr(site):
+    assert run_tests(site, ["tests/kernel/test_accuracy.py", "-k", "not nist"]) >= 56
+
+
 def test_the_comparisons_with_nist_and_excel(site, reference):
     paths = ["tests/kernel/test_accuracy.py", "tests/functions/test_excel_values.py", "-k", "nist or excel"]
     setup = f"os.environ['XLINEST_REFERENCE'] = {str(reference)!r}"

@@ -37,6 +37,7 @@ def test_the_metadata_and_the_help_have_every_function(site):
     }
     page = (site / "help.html").read_text(encoding="utf-8")
     assert all(f'id="{one["helpUrl"].removeprefix(ADDRESS + "help.html#")}"' in page for one in described)
+    assert "<th>weights</th>" in page
 
 
 @pytest.mark.parametrize("address", ["http://example.com/", "example.com", "https://example.com/?a=b"])

@@ -12,7 +12,7 @@ import xlinest
 from xlinest.actions.buttons import ACTIONS, BUTTONS, Action
 from xlinest.cells import ArgumentError
 from xlinest.functions import FUNCTIONS, Function, Kind
-from xlinest.hosts.help import function_section, html_table
+from xlinest.hosts.help import function_section, html_table, options_table
 from xlinest.hosts.web.packing import CELLS
 from xlinest.hosts.web.session import FILE_BYTES
 
@@ -31,6 +31,7 @@ def write_site(site: Path, address: str) -> None:
         "address": escape(address),
         "version": xlinest.__version__,
         "buttons": html_table({action.label: action.tip for action in _BUTTONS}),
+        "options": options_table(),
         "links": ", ".join(f'<a href="#{name}">{name}</a>' for name in FUNCTIONS),
         "functions": "".join(map(function_section, FUNCTIONS.values())),
         "credits": html_table({file: source for file, _, source in _examples()}),

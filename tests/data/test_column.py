@@ -153,6 +153,15 @@ def test_blank_as_zero_fills_a_duration_but_not_a_date():
     ):
         rows = [["y", "x"], *zip(y, [*cells, None], strict=True)]
         assert estimates(rows, "y ~ x", "blank=0")[1] == approx(slope)
+        for other in ([], [["b", 0.0]], [["b", 45_000.0]]):
+            fit = call("LM_PREDICT", rows, "y ~ x", [["id", "x"], ["a", None], *other], "blank=0")[1][0]
+            assert (fit is CellError.NA) == isinstance(cells[0], date)
+
+
+def test_one_date_of_zero_does_not_make_durations_of_the_others():
+    days = [date(2024, 1, 1), date(2024, 1, 2), date(2024, 1, 4), 0.0, None]
+    rows = [["y", "x"], *zip([3.0, 4.0, 9.0, 8.0, 1.0], days, strict=True)]
+    assert call("LM_VALUE", rows, "y ~ x", "Rows used", None, "blank=0") == [[4]]
 
 
 def test_blank_as_zero_adds_no_rows():

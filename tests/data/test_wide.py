@@ -83,3 +83,8 @@ def test_only_data_that_looks_wide_is_called_so():
     assert "LM_STACK" in failure(WIDE, "value ~ group")
     assert "LM_STACK" not in failure(WIDE, "red ~ gren")
     assert "LM_STACK" not in failure(rows_of({"age": [30, 41, 52], "pay": [3e4, 5e4, 4e4]}), "salary ~ age")
+
+
+def test_a_marker_in_a_column_beside_the_groups_stays_as_typed():
+    rows = [["age", "a", "b"], [30.0, 1.0, 2.0], [-99.0, 3.0, 4.0]]
+    assert [-99.0, "a", 3.0] in result("LM_STACK", rows, "a, b", None, None, "missing=-99")

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import Any, NamedTuple, Self
 
@@ -154,12 +154,16 @@ class DataColumn:
 
     def read_alike(self, source: Source) -> DataColumn:
         """Read other cells as these were read."""
-        return DataColumn(source, self._markers, self.is_text, self.is_date, self.case)
+        alike = DataColumn(source, self._markers, self.is_text, self.is_date, self.case)
+        alike.may_be_zero = self.may_be_zero
+        return alike
 
-    @property
+    @cached_property
     def may_be_zero(self) -> bool:
         """Whether `blank=0` applies, as it does to numbers and durations but not to days of the calendar."""
-        return not self.is_text and (not self.is_date or bool((self.numbers < _LONGEST_DURATION).any()))
+        if self.is_text or not self.is_date:
+            return not self.is_text
+        return bool((self.numbers < _LONGEST_DURATION).sum() > (self.numbers >= _LONGEST_DURATION).sum())
 
     def with_blanks_as_zero(self) -> Self:
         blank = self.blank

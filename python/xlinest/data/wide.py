@@ -187,8 +187,8 @@ def _cells(column: DataColumn, rows: Ints) -> np.ndarray:
     if unreadable.any():
         raise column.failure(rows[unreadable])
     cells = np.fromiter(("" if is_blank(cell) else cell for cell in [*others, None]), object)[codes]
-    if (is_numeric := codes < 0).any():
-        cells[is_numeric] = column.numbers[rows[is_numeric]]
+    if (typed := column.split.numbers) is not None:
+        cells[codes < 0] = typed[rows[codes < 0]]
     return cells
 
 

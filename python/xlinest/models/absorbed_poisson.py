@@ -19,7 +19,7 @@ from xlinest.kernel.matrix import Strip
 from xlinest.language.terms import Formula
 from xlinest.models.absorbed import AbsorbedModel, projected_matrix, written_columns
 from xlinest.models.design_matrix import fitted_matrix
-from xlinest.models.families import FAMILIES
+from xlinest.models.families import FAMILIES, Family
 from xlinest.models.model import Estimates, Statistics
 from xlinest.models.newton import Newton
 from xlinest.models.outcomes import Outcomes, read_outcomes
@@ -27,6 +27,7 @@ from xlinest.models.separation import separated_cells
 
 _REDUCTION = 1e-3
 """A step only has to shrink the error of its projections by this much, as the next starts from them."""
+_VANISHED = 1e-12  # of the mean count
 
 
 class _ProjectingNewton(Newton):
@@ -51,6 +52,15 @@ class _ProjectingNewton(Newton):
 
     def _search(self) -> None:
         """Beyond levels that hold only zeros, rows are set aside once the steps have fitted them exactly."""
+
+    def converge(self, family: Family) -> None:
+        """A row can lose its weight in the projections, and so stop moving, before it counts as flat."""
+        super().converge(family)
+        y = self.outcomes.y
+        vanished = (y == 0) & ~self.separated & (self.eta < math.log(_VANISHED * y.mean()))
+        if vanished.any():
+            self._set_aside(self.separated | vanished)
+            super().converge(family)
 
     def _step(self) -> Floats:
         score, curvature = self.family.derivatives(self.outcomes.y, self.eta)

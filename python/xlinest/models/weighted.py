@@ -125,7 +125,7 @@ class WeightedModel(Model):
         is_singular = variances < negligible * self.dispersion
         if self._on_exact_rows:
             is_singular |= self._on_exact_rows.variances(whitened) > negligible
-        return variances, is_singular
+        return np.where(is_singular, np.maximum(variances, 0.0), variances), is_singular
 
     def _inestimable(self, whitened: Whitened, constrained: bool) -> Bools:
         if constrained or not self.null_space:

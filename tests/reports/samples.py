@@ -123,7 +123,7 @@ def drawn(book, name):
         pairs = zip(values.get("values-x", itertools.count()), values["values-y"], strict=False)
         return _numbers(pairs)
 
-    shapes = sorted(book.sheet(name).DrawPage, key=lambda shape: (shape.Position.Y // 500, shape.Position.X))
+    shapes = sorted(book.shapes(name), key=lambda shape: (shape.Position.Y // 500, shape.Position.X))
     return [
         [
             points(series)

@@ -28,6 +28,7 @@ _PROFILE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">{}</oor
 _SETTING = (
     '<item oor:path="/org.openoffice.{}"><prop oor:name="{}" oor:op="fuse"><value>{}</value></prop></item>'
 )
+_HELD = []
 _QUIET = [
     ("Office.Common/Misc", "ShowTipOfTheDay", "false"),
     ("Office.Common/Misc", "FirstRun", "false"),
@@ -170,6 +171,12 @@ class Workbook:
     def sheet(self, name=None):
         sheets = self.document.Sheets
         return sheets.getByName(name) if name else sheets.getByIndex(0)
+
+    def shapes(self, sheet=None):
+        """They are held for good: a release reaches Calc in its own time, and crashes it after `close`."""
+        shapes = list(self.sheet(sheet).DrawPage)
+        _HELD.extend(shapes)
+        return shapes
 
     def add_sheet(self, name):
         self.document.Sheets.insertNewByName(name, len(self.sheet_names))

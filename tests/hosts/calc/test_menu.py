@@ -51,12 +51,12 @@ def page(book, sheet):
 
 
 def chart_rows(book, sheet):
-    return sorted(shape.Anchor.CellAddress.Row + 1 for shape in book.sheet(sheet).DrawPage)
+    return sorted(shape.Anchor.CellAddress.Row + 1 for shape in book.shapes(sheet))
 
 
 def plotted(book, sheet):
     """The y values of every series of the topmost chart, as the chart itself holds them."""
-    shapes = [shape for shape in book.sheet(sheet).DrawPage if shape.ShapeType.endswith("OLE2Shape")]
+    shapes = [shape for shape in book.shapes(sheet) if shape.ShapeType.endswith("OLE2Shape")]
     chart = min(shapes, key=lambda shape: shape.Position.Y).Model
     return {
         round(value, 6)

@@ -96,9 +96,9 @@ class Run:
         print_table(f"{title}, in milliseconds", rows)
 
     def print_growth(self) -> None:
-        """The sizes take turns, on processor time, since the limit leaves little room for noise."""
+        """The sizes take turns, since the limit leaves little room for noise."""
         rows = []
-        with interfaces.through_call(time.process_time) as prepared:
+        with interfaces.through_call(self.clock) as prepared:
             for case in (case for case in self.cases if not case.label):
                 few, many = (data_of(case.shape, case.sizes[1] // share) for share in (10, 1))
                 with (
@@ -106,7 +106,7 @@ class Run:
                     prepared(case, few) as small,
                     prepared(case, many) as large,
                 ):
-                    turns = [(small(), large()) for _ in range(3)]
+                    turns = [(small(), large()) for _ in range(7)]
                     slower = min(turn[1] for turn in turns) / min(turn[0] for turn in turns)
                     larger = peak_bytes(large) / peak_bytes(small)
                     rows.append({"function": case.name, "time": slower, "memory": larger})

@@ -70,8 +70,8 @@ def totals(cells: Ints | None, values: Floats | None, count: int) -> Floats:
     return sums
 
 
-def squares(vector: Floats, weights: Floats | None) -> float:
-    return float((vector if weights is None else vector * weights) @ vector)
+def weighted_norm(vector: Floats, weights: Floats | None) -> float:
+    return math.sqrt((vector if weights is None else vector * weights) @ vector)
 
 
 def is_within(inner: Ints, count: int, outer: Ints | Floats) -> bool:
@@ -182,10 +182,11 @@ class Matrix:
         return result[:-1]
 
     def squares(self, vector: Floats) -> float:
-        return squares(vector, self.weights)
+        """`sum` adds in pairs. A dot product's running sum would cost F a digit on thousands of rows."""
+        return float(((vector if self.weights is None else vector * self.weights) * vector).sum())
 
     def norm(self, vector: Floats) -> float:
-        return math.sqrt(self.squares(vector))
+        return weighted_norm(vector, self.weights)
 
     def cross_products(self) -> tuple[Floats, Floats]:
         """Compute the weight of each group, and the products of all columns with those after the groups."""

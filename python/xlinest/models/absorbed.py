@@ -24,7 +24,7 @@ from xlinest.kernel.cross_table import Levels
 from xlinest.kernel.fixed_effects import FixedEffects
 from xlinest.kernel.indicator_rank import indicator_rank
 from xlinest.kernel.level_equations import TooManySteps
-from xlinest.kernel.matrix import Matrix, Strip, squares
+from xlinest.kernel.matrix import Matrix, Strip, weighted_norm
 from xlinest.kernel.solution import Solution
 from xlinest.language.terms import Formula
 from xlinest.models.design_matrix import design_matrix, fitted_matrix
@@ -115,7 +115,7 @@ class AbsorbedModel(WeightedModel):
         vectors = [*columns, response]
         projected = FixedEffects(self.factors, weights).residuals(starts or vectors)
         for values, left in zip(vectors, projected, strict=True):
-            if squares(left, weights) <= _NOTHING_LEFT**2 * squares(values, weights):
+            if weighted_norm(left, weights) <= _NOTHING_LEFT * weighted_norm(values, weights):
                 left[:] = 0.0
             left += values.mean() if weights is None else values @ weights / weights.sum()
         *columns, response = projected
